@@ -1,0 +1,142 @@
+// Package diag defines diagnostics: what went wrong or was lost, where, and
+// what to do about it. Each one comes from a [Cause] in this package.
+//
+// Messages are lower case, have no full stop, and never quote a secret.
+package diag
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strconv"
+)
+
+// Severity says how much a diagnostic matters.
+type Severity string
+
+// An error fails the run, a warning is a loss that --strict counts, and info
+// is a difference that costs no behaviour.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Info    Severity = "info"
+)
+
+// Rank orders severities, the gravest first.
+func (s Severity) Rank() int {
+	return slices.Index([]Severity{Error, Warning, Info}, s)
+}
+
+// A Cause is one kind of diagnostic. Its ID is stable across releases.
+type Cause struct {
+	ID       string
+	Severity Severity
+	Title    string
+	Hint     string
+}
+
+var causes []*Cause
+
+func define(id string, severity Severity, title, hint string) *Cause {
+	cause := &Cause{ID: id, Severity: severity, Title: title, Hint: hint}
+	causes = append(causes, cause)
+	return cause
+}
+
+// Causes lists every cause, sorted by ID.
+func Causes() []*Cause {
+	return slices.SortedFunc(slices.Values(causes), func(a, b *Cause) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// Lookup returns the cause with that ID, or nil.
+func Lookup(id string) *Cause {
+	if i := slices.IndexFunc(causes, func(c *Cause) bool { return c.ID == id }); i >= 0 {
+		return causes[i]
+	}
+	return nil
+}
+
+// A Diagnostic is one occurrence of a cause. It is also an error.
+type Diagnostic struct {
+	ID       string   `json:"id"`
+	Severity Severity `json:"severity"`
+	Plugin   string   `json:"plugin"`
+	File     string   `json:"file"`
+	Line     int      `json:"line"`
+	Message  string   `json:"message"`
+	Hint     string   `json:"hint"`
+}
+
+// At returns a diagnostic at a place. Line 0 means the whole file.
+func (c *Cause) At(file string, line int, format string, args ...any) Diagnostic {
+	return Diagnostic{
+		ID: c.ID, Severity: c.Severity, File: file, Line: line,
+		Message: fmt.Sprintf(format, args...), Hint: c.Hint,
+	}
+}
+
+// New returns a diagnostic that belongs to no file.
+func (c *Cause) New(format string, args ...any) Diagnostic {
+	return c.At("", 0, format, args...)
+}
+
+// Is reports whether err is a diagnostic of this cause.
+func (c *Cause) Is(err error) bool {
+	d, ok := errors.AsType[Diagnostic](err)
+	return ok && d.ID == c.ID
+}
+
+// WithHint replaces the cause's general remedy with a particular one.
+func (d Diagnostic) WithHint(format string, args ...any) Diagnostic {
+	d.Hint = fmt.Sprintf(format, args...)
+	return d
+}
+
+// Place is "file:line", or as much of that as is known.
+func (d Diagnostic) Place() string {
+	if d.File == "" || d.Line == 0 {
+		return d.File
+	}
+	return d.File + ":" + strconv.Itoa(d.Line)
+}
+
+func (d Diagnostic) Error() string {
+	if d.File == "" {
+		return d.Message
+	}
+	return d.Place() + ": " + d.Message
+}
+
+// From turns any error into a diagnostic.
+func From(err error) Diagnostic {
+	if d, ok := errors.AsType[Diagnostic](err); ok {
+		return d
+	}
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return FileAccess.At(e.Path, 0, "cannot %s: %v", e.Op, e.Err)
+	}
+	return FileAccess.New("%v", err)
+}
+
+// In is [From] for an error that is known to be about file.
+func In(file string, err error) Diagnostic {
+	d := From(err)
+	d.File = file
+	return d
+}
+
+// Sort orders diagnostics and drops repeats, so that scheduling never shows.
+func Sort(list []Diagnostic) []Diagnostic {
+	slices.SortFunc(list, func(a, b Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.Plugin, b.Plugin), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line),
+			cmp.Compare(a.ID, b.ID), cmp.Compare(a.Message, b.Message))
+	})
+	return slices.Compact(list)
+}
+
+// Has reports whether any diagnostic has that severity.
+func Has(list []Diagnostic, severity Severity) bool {
+	return slices.ContainsFunc(list, func(d Diagnostic) bool { return d.Severity == severity })
+}

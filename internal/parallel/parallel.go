@@ -1,0 +1,61 @@
+// Package parallel runs independent steps on every core, with results that do
+// not depend on scheduling.
+package parallel
+
+import (
+	"cmp"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Waking another thread costs more than a few small files do.
+const stepsPerWorker = 12
+
+// Each calls step for 0 to n-1 and returns the error of the lowest that failed.
+// It suits steps of about one file each.
+func Each(n int, step func(i int) error) error {
+	return Limit(n, min(runtime.GOMAXPROCS(0), 1+n/stepsPerWorker), step)
+}
+
+// Limit is [Each] with at most that many steps running at once.
+func Limit(n, workers int, step func(i int) error) error {
+	var (
+		next   atomic.Int64
+		failed atomic.Bool
+		group  sync.WaitGroup
+	)
+	errs := make([]error, n)
+	work := func() {
+		for !failed.Load() {
+			i := int(next.Add(1)) - 1
+			if i >= n {
+				return
+			}
+			if errs[i] = step(i); errs[i] != nil {
+				failed.Store(true)
+			}
+		}
+	}
+	for range min(workers, n) - 1 {
+		group.Go(work)
+	}
+	work()
+	group.Wait()
+	return cmp.Or(errs...)
+}
+
+// Map applies f to every item, with at most that many running at once.
+func Map[In, Out any](items []In, workers int, f func(In) Out) []Out {
+	results := make([]Out, len(items))
+	_ = Limit(len(items), workers, func(i int) error {
+		results[i] = f(items[i])
+		return nil
+	})
+	return results
+}
+
+// Files is [Map] for steps of about one file each.
+func Files[In, Out any](items []In, f func(In) Out) []Out {
+	return Map(items, min(runtime.GOMAXPROCS(0), 1+len(items)/stepsPerWorker), f)
+}

@@ -1,0 +1,178 @@
+// Package tree gives a confined, bounded view of a source folder.
+//
+// Every name is resolved through directory listings, and a listing holds only
+// regular files and folders inside the boundary. So no path, link or import can
+// reach anything else, and the view is the same on every system.
+package tree
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/kiroify/kiroify/internal/diag"
+)
+
+// The limits on what is read from one plugin.
+const (
+	MaxFileSize  = 512 << 20
+	MaxTotalSize = 2 << 30
+	MaxFiles     = 50_000
+	MaxDepth     = 40
+)
+
+// An FS is a source folder. It is safe for concurrent use.
+type FS struct {
+	root *node
+	// boundary is the folder that links may not leave; empty allows any.
+	boundary string
+	// output is never listed, so that a plugin cannot copy itself.
+	output string
+
+	entries atomic.Int64
+	size    atomic.Int64
+
+	mu      sync.Mutex
+	omitted []diag.Diagnostic
+	visited []string
+}
+
+// Open returns a view of dir that links cannot leave. output is the real path
+// of a folder to leave out.
+func Open(dir, output string) (*FS, error) {
+	t, err := OpenOwn(dir)
+	if err != nil {
+		return nil, err
+	}
+	t.boundary, t.output = t.root.real, output
+	return t, nil
+}
+
+// OpenOwn returns a view of the user's own folder, whose links may lead anywhere.
+func OpenOwn(dir string) (*FS, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	resolved, err := filepath.EvalSymlinks(absolute)
+	if err != nil {
+		return nil, err
+	}
+	t := &FS{}
+	t.root = &node{fs: t, name: ".", real: resolved, dir: true}
+	return t, nil
+}
+
+// Within returns a view of a subfolder, with the same boundary and limits of its own.
+func (t *FS) Within(name string) (*FS, error) {
+	n, err := t.find("open", name)
+	if err != nil {
+		return nil, err
+	}
+	if !n.dir {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+	}
+	sub := &FS{boundary: t.boundary, output: t.output}
+	sub.root = &node{fs: sub, name: ".", real: n.real, dir: true}
+	return sub, nil
+}
+
+// RealPath returns where a name is on disk, with links resolved, or "".
+func (t *FS) RealPath(name string) string {
+	n, err := t.find("stat", name)
+	if err != nil {
+		return ""
+	}
+	return n.real
+}
+
+// Omitted reports what the listings so far have left out.
+func (t *FS) Omitted() []diag.Diagnostic {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Clone(t.omitted)
+}
+
+// Visited returns the real paths of the folders that were listed and of the
+// links' targets: the places where a change matters.
+func (t *FS) Visited() []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Clone(t.visited)
+}
+
+// Open implements [fs.FS] for files. Folders are read with [FS.ReadDir].
+func (t *FS) Open(name string) (fs.File, error) {
+	n, err := t.find("open", name)
+	if err != nil {
+		return nil, err
+	}
+	if n.dir {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
+	}
+	return OpenFile(n.real, os.O_RDONLY, 0)
+}
+
+// Stat implements [fs.StatFS].
+func (t *FS) Stat(name string) (fs.FileInfo, error) {
+	n, err := t.find("stat", name)
+	if err != nil {
+		return nil, err
+	}
+	return n.Info()
+}
+
+// ReadDir implements [fs.ReadDirFS].
+func (t *FS) ReadDir(name string) ([]fs.DirEntry, error) {
+	n, err := t.find("open", name)
+	if err != nil {
+		return nil, err
+	}
+	children, err := n.list()
+	entries := make([]fs.DirEntry, len(children))
+	for i, child := range children {
+		entries[i] = child
+	}
+	return entries, err
+}
+
+func (t *FS) find(op, name string) (*node, error) {
+	if name == "." {
+		return t.root, nil
+	}
+	n := t.root
+	for part := range strings.SplitSeq(name, "/") {
+		children, err := n.list()
+		if err != nil {
+			return nil, err
+		}
+		i, found := slices.BinarySearchFunc(children, part, func(c *node, part string) int { return cmp.Compare(c.name, part) })
+		if !found {
+			return nil, &fs.PathError{Op: op, Path: name, Err: fs.ErrNotExist}
+		}
+		n = children[i]
+	}
+	return n, nil
+}
+
+// Inside reports whether name is dir or lies below it. Both are clean paths.
+func Inside(dir, name string) bool {
+	rest, ok := strings.CutPrefix(name, dir)
+	return ok && (rest == "" || os.IsPathSeparator(rest[0]) || strings.HasSuffix(dir, string(filepath.Separator)))
+}
+
+// IsEnvFile reports whether a file holds an environment's secrets, and is not
+// an example of one.
+func IsEnvFile(name string) bool {
+	name = strings.ToLower(name)
+	if name != ".env" && name != ".envrc" && !strings.HasPrefix(name, ".env.") {
+		return false
+	}
+	return !slices.Contains([]string{".example", ".sample", ".template", ".dist"}, path.Ext(name))
+}
