@@ -1,0 +1,159 @@
+// Package plugin reads Claude Code plugins and marketplaces from an [fs.FS].
+// Start at [Read] and [ReadMarketplace]. It accepts what Claude Code accepts,
+// and knows nothing of Kiro.
+package plugin
+
+import (
+	"io/fs"
+	"slices"
+
+	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/internal/header"
+	"github.com/kiroify/kiroify/internal/toolrule"
+)
+
+// Kind is a kind of component. What Kiro lacks has kinds of its own, such as "lsp".
+type Kind string
+
+// The kinds that can be converted.
+const (
+	KindAgent      Kind = "agent"
+	KindCommand    Kind = "command"
+	KindSkill      Kind = "skill"
+	KindSteering   Kind = "steering"
+	KindMCP        Kind = "mcp"
+	KindHook       Kind = "hook"
+	KindPermission Kind = "permission"
+)
+
+// Scope says whose components these are.
+type Scope int
+
+// A person's ~/.claude and a repository's .claude are read like a plugin.
+const (
+	Packaged Scope = iota
+	Personal
+	Project
+)
+
+// A Plugin is everything that was read from one source.
+type Plugin struct {
+	// Name is what people install it by. Manifest.Name, the prefix of its
+	// commands, is usually the same.
+	Name     string
+	Manifest Manifest
+	Scope    Scope
+	FS       fs.FS
+
+	Agents []*Document
+	// Skills holds the skills and then the commands.
+	Skills      []*Document
+	Steering    []*Steering
+	Servers     []Server
+	Hooks       []Hook
+	Permissions []Permission
+
+	// Unsupported lists what only Claude Code can use.
+	Unsupported []Part
+	// Skipped lists what could not be read. A diagnostic says why.
+	Skipped []Part
+	// Held lists what is unknown this time, so that what an earlier run made
+	// from it stays. A part with no Source stands for its whole kind.
+	Held        []Part
+	Diagnostics []diag.Diagnostic
+}
+
+// A Part identifies one component.
+type Part struct {
+	Kind Kind
+	// Name is Claude Code's, without the plugin: "git:sync".
+	Name string
+	// Source is the file, relative to the plugin's root.
+	Source string
+	Line   int
+}
+
+// A Document is an agent, a command or a skill.
+type Document struct {
+	Part
+	header.Document
+	// Aliases are other names by which text refers to it.
+	Aliases []string
+	// Dir is a skill's folder.
+	Dir string
+	// Link is what a symlink to Dir should hold, if the skill may be linked.
+	Link string
+	// Plain means that the file has no byte order mark.
+	Plain bool
+	// Native means that the skill's folder already is one of Kiro's.
+	Native bool
+}
+
+// Steering is a CLAUDE.md or a rule, with its imports inlined.
+type Steering struct {
+	Part
+	Body     string
+	BodyLine int
+	// Paths limits a rule to matching files.
+	Paths []string
+	// Guide marks a repository's contributor guide, which is not about the user's project.
+	Guide bool
+	// Incomplete means that an import was not inlined.
+	Incomplete bool
+}
+
+// A Permission is one rule of settings.json. Effect is allow, ask or deny.
+type Permission struct {
+	Part
+	Effect string
+	Rule   toolrule.Rule
+	// SettingsDir is what a leading slash in the rule stands for.
+	SettingsDir string
+}
+
+// Empty reports whether no component of any kind was found.
+func (p *Plugin) Empty() bool {
+	return len(p.Agents)+len(p.Skills)+len(p.Steering)+len(p.Servers)+len(p.Hooks)+
+		len(p.Permissions)+len(p.Unsupported)+len(p.Skipped) == 0
+}
+
+// Holds reports whether earlier output for a component must stay as it is.
+func (p *Plugin) Holds(kind Kind, source string) bool {
+	for _, held := range p.Held {
+		if held.Kind == kind && (held.Source == "" || held.Source == source) {
+			return true
+		}
+	}
+	return false
+}
+
+// Hold drops a kind of component from this run, and keeps its earlier output.
+func (p *Plugin) Hold(kind Kind) {
+	p.Held = append(p.Held, Part{Kind: kind})
+	p.Skills = slices.DeleteFunc(p.Skills, func(doc *Document) bool { return doc.Kind == kind })
+	switch kind {
+	case KindAgent:
+		p.Agents = nil
+	case KindSteering:
+		p.Steering = nil
+	case KindMCP:
+		p.Servers = nil
+	case KindHook:
+		p.Hooks = nil
+	case KindPermission:
+		p.Permissions = nil
+	case KindSkill, KindCommand:
+	}
+}
+
+// Fail records that a component could not be read.
+func (p *Plugin) Fail(part Part, err error) {
+	p.Skipped = append(p.Skipped, part)
+	p.Held = append(p.Held, part)
+	p.Note(diag.From(err))
+}
+
+// Note adds a diagnostic.
+func (p *Plugin) Note(d diag.Diagnostic) {
+	p.Diagnostics = append(p.Diagnostics, d)
+}
