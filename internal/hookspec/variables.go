@@ -1,0 +1,93 @@
+package hookspec
+
+import (
+	"strings"
+)
+
+// The variables that Claude Code gives to a plugin's processes.
+const (
+	RootVariable    = "CLAUDE_PLUGIN_ROOT"
+	DataVariable    = "CLAUDE_PLUGIN_DATA"
+	ProjectVariable = "CLAUDE_PROJECT_DIR"
+)
+
+// The two ways to open a reference. kiroify exec has its own, so that Kiro
+// leaves it alone whatever it comes to expand.
+const (
+	Dollar   = "${"
+	Deferred = "{env:"
+)
+
+// A Reference is ${NAME} or ${NAME:-default}.
+type Reference struct {
+	Name       string
+	Default    string
+	HasDefault bool
+}
+
+// Spell writes the reference after an opener.
+func (r Reference) Spell(opener string) string {
+	if r.HasDefault {
+		return opener + r.Name + ":-" + r.Default + "}"
+	}
+	return opener + r.Name + "}"
+}
+
+// Provided reports whether kiroify sets the variable itself.
+func (r Reference) Provided() bool {
+	return r.Name == RootVariable || r.Name == DataVariable || r.Name == ProjectVariable
+}
+
+// Expand replaces each reference in text. A default may hold references of its own.
+func Expand(text, opener string, value func(Reference) string) string {
+	var out strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, opener)
+		end := closingBrace(rest)
+		if !found || end < 0 {
+			return out.String() + text
+		}
+		var ref Reference
+		ref.Name, ref.Default, ref.HasDefault = strings.Cut(rest[:end], ":-")
+		out.WriteString(before)
+		if isVariableName(ref.Name) {
+			ref.Default = Expand(ref.Default, opener, value)
+			out.WriteString(value(ref))
+		} else {
+			out.WriteString(opener + rest[:end+1])
+		}
+		text = rest[end+1:]
+	}
+}
+
+// References lists the ${...} references in texts.
+func References(texts ...string) []Reference {
+	var refs []Reference
+	for _, text := range texts {
+		Expand(text, Dollar, func(ref Reference) string {
+			refs = append(refs, ref)
+			return ""
+		})
+	}
+	return refs
+}
+
+func closingBrace(text string) int {
+	const longest = 4096
+	depth := 1
+	for i := range min(len(text), longest) {
+		switch text[i] {
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+func isVariableName(name string) bool {
+	return name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-") == ""
+}

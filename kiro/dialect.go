@@ -1,0 +1,56 @@
+package kiro
+
+import (
+	"github.com/kiroify/kiroify/plugin"
+)
+
+// A dialect is all that differs between --kiro 3 and --kiro 2.
+type dialect struct {
+	// promptDir is inside .kiro; promptURI is the same folder seen from agents/.
+	promptDir, promptURI string
+	resources            []string
+	// policies means that hooks and permission rules exist.
+	policies bool
+	// skillTool loads a skill.
+	skillTool string
+	// builtinAgents maps Claude Code's own agents to Kiro's.
+	builtinAgents map[string]string
+}
+
+// PromptDir is where Kiro 3 wants prompts: it reads every .md under agents/ as an agent.
+const PromptDir = "agent-prompts"
+
+func dialectOf(version int) dialect {
+	if version == 2 {
+		return dialect{
+			promptDir: "agents/prompts", promptURI: "file://./prompts/",
+			resources: []string{"file://.kiro/steering/**/*.md", "skill://.kiro/skills/**/SKILL.md"},
+			skillTool: "read",
+		}
+	}
+	return dialect{
+		promptDir: PromptDir, promptURI: "file://../" + PromptDir + "/",
+		// Steering is inherited, and a glob for it would defeat fileMatch.
+		resources:     []string{"skill://.kiro/skills/*/SKILL.md", "skill://~/.kiro/skills/*/SKILL.md"},
+		policies:      true,
+		skillTool:     "disclose_context",
+		builtinAgents: map[string]string{"general-purpose": "general-task-execution", "Explore": "context-gatherer"},
+	}
+}
+
+// Paths lists what a named component may occupy in .kiro, in either dialect.
+// The first is the component's main file or folder.
+func Paths(kind plugin.Kind, name string) []string {
+	switch kind {
+	case plugin.KindAgent:
+		return []string{"agents/" + name + ".json", "agents/" + name + ".md", PromptDir + "/" + name + ".md", "agents/prompts/" + name + ".md"}
+	case plugin.KindSkill, plugin.KindCommand:
+		return []string{"skills/" + name}
+	case plugin.KindSteering:
+		return []string{"steering/" + name + ".md"}
+	case plugin.KindHook:
+		return []string{"hooks/" + name + ".json"}
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,84 @@
+package kiro
+
+import (
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/kiroify/kiroify/internal/bundle"
+	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/internal/header"
+	"github.com/kiroify/kiroify/internal/textfile"
+	"github.com/kiroify/kiroify/plugin"
+	"github.com/kiroify/kiroify/transform"
+)
+
+// supportSteps copies the plugin's own tree, if a component referred to it.
+func (c *converter) supportSteps() []step {
+	if !c.needs.root || c.result.Err != nil {
+		return nil
+	}
+	files, err := c.Plugin.Files(".")
+	if err != nil {
+		c.result.Err = err
+		return nil
+	}
+	files, problems := portable(files, ".")
+	c.result.Diagnostics = append(c.result.Diagnostics, problems...)
+	steps := make([]step, 0, len(files))
+	for _, source := range files {
+		if isRootAgentsFile(source) {
+			continue
+		}
+		steps = append(steps, step{c, func(o *output) {
+			o.copyFile(source, &place{output: o, target: c.rootDir() + "/" + source, inCopy: true, owner: c.skillOf(source)})
+		}})
+	}
+	return steps
+}
+
+// isRootAgentsFile names the repository's own instructions, which Kiro would
+// load into the user's project.
+func isRootAgentsFile(source string) bool {
+	return strings.EqualFold(source, "AGENTS.md")
+}
+
+// inRootSkill reports whether a file belongs to a skill that is the whole plugin.
+func inRootSkill(source string) bool {
+	return !isRootAgentsFile(source) && !strings.HasPrefix(source, ".claude-plugin/")
+}
+
+// skillOf returns the skill whose folder holds source, or nil.
+func (c *converter) skillOf(source string) *plugin.Document {
+	for dir := source; dir != "."; dir = path.Dir(dir) {
+		if doc := c.bySource[dir]; doc != nil && doc.Dir == dir {
+			return doc
+		}
+	}
+	return nil
+}
+
+// copyFile adds one file of the plugin. Only the body of Markdown is rewritten;
+// every other file is streamed as it is.
+func (o *output) copyFile(source string, at *place) {
+	info, err := fs.Stat(o.Plugin.FS, source)
+	if err != nil {
+		o.err = err
+		return
+	}
+	file := bundle.File{Path: at.target, FS: o.Plugin.FS, Source: source, Executable: info.Mode()&0o111 != 0}
+	if plugin.IsMarkdown(source) {
+		text, err := textfile.Read(o.Plugin.FS, source)
+		switch {
+		case err == nil:
+			start := header.BodyStart(text)
+			if result := at.rewrite(transform.Support, source, textfile.LineAt(text, start), text[start:]); len(result.Edits) > 0 {
+				text = text[:start] + result.Text
+			}
+			file.FS, file.Text = nil, text
+		case !diag.Encoding.Is(err):
+			o.err = err
+		}
+	}
+	o.files = append(o.files, file)
+}

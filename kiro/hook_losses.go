@@ -1,0 +1,93 @@
+package kiro
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/internal/hookspec"
+	"github.com/kiroify/kiroify/internal/toolrule"
+	"github.com/kiroify/kiroify/plugin"
+)
+
+// whyNotCarried explains a handler that cannot run in Kiro.
+func (c *converter) whyNotCarried(h plugin.Hook) (why diag.Diagnostic, skipped bool) {
+	cause := diag.HookSkipped
+	if h.Event == hookspec.PreToolUse || h.Event == hookspec.PermissionRequest {
+		cause = diag.GuardLost
+	}
+	at := func(cause *diag.Cause, reason string) (diag.Diagnostic, bool) {
+		return cause.At(h.Source, h.Line, "the %s hook %s is skipped: %s", h.Type, h.Name, reason), true
+	}
+	switch {
+	case c.Options.NoHooks:
+		return at(diag.HooksOff, "you passed --no-hooks")
+	case c.site.power && cause != diag.GuardLost:
+		return at(diag.NotInPower, "a power has no hooks")
+	case c.site.power:
+		return at(cause, "a power has no hooks")
+	case !c.dialect.policies:
+		return at(cause, "Kiro 2 has no hook files")
+	case triggersFor(h) == nil:
+		return at(cause, "Kiro has no such event")
+	case h.Type != "command":
+		return at(cause, "only command hooks can run")
+	case strings.TrimSpace(h.Command) == "":
+		return at(cause, "it has no command")
+	case h.Args == nil && strings.Contains(h.Command, "${user_config."):
+		return at(cause, "Claude Code refuses an option in a shell command too")
+	}
+	return diag.Diagnostic{}, false
+}
+
+// reportWeakness says how a carried handler differs in Kiro.
+func (o *output) reportWeakness(h plugin.Hook) {
+	note := func(cause *diag.Cause, how string) {
+		o.note(cause.At(h.Source, h.Line, "hook %s: %s", h.Name, how))
+	}
+	switch h.Event {
+	case hookspec.Stop:
+		note(diag.HookWeaker, "Kiro continues once after a block, so it cannot loop")
+	case hookspec.PostToolUseFailure:
+		note(diag.HookWeaker, "it sees only shell commands that failed")
+	case hookspec.SubagentStart, hookspec.SubagentStop:
+		note(diag.HookWeaker, "it sees the delegating tool call, and its answer is ignored")
+	case hookspec.UserPromptSubmit:
+		note(diag.HookCondition, "Kiro's CLI cannot drop a prompt, so a block refuses tools until the next one")
+	case hookspec.SessionEnd:
+		note(diag.HookCondition, "it fires in the CLI only")
+	case hookspec.PreCompact, hookspec.PostCompact:
+		note(diag.HookCondition, "it needs CLI 3.1 or IDE 1.4.121")
+	case hookspec.PermissionRequest:
+		note(diag.HookCondition, "it needs CLI 3.4")
+	case hookspec.SessionStart:
+		starts, _ := hookspec.Matches(h.Matcher, "startup")
+		if !starts && len(triggersFor(h)) == 1 {
+			note(diag.HookWeaker, "Kiro reports every start as startup, so it never fires")
+		}
+	}
+	if h.AsyncRewake && h.Event != hookspec.Stop {
+		note(diag.HookWeaker, "nothing wakes an idle session, so its findings wait for the next stop or prompt")
+	}
+	if _, err := hookspec.Matches(h.Matcher, ""); err != nil {
+		note(diag.HookWeaker, "its matcher is no valid pattern, so it runs for everything")
+	}
+	if toolrule.Parse(h.If).Malformed {
+		note(diag.HookWeaker, "its if is no valid rule, so it always runs")
+	}
+	uses := func(text string) bool {
+		return strings.Contains(h.Command, text) || slices.ContainsFunc(o.scripts(), func(s script) bool {
+			return strings.Contains(s.text, text) && (strings.HasPrefix(s.source, "hooks") || strings.Contains(h.Command, s.source))
+		})
+	}
+	switch {
+	case h.Event == hookspec.PostToolUse && (uses("updatedToolOutput") || uses("updatedMCPToolOutput")):
+		note(diag.GuardLost, "it rewrites a tool's output, and Kiro shows the model the original")
+	case h.Event == hookspec.PreToolUse && uses("updatedInput"):
+		note(diag.HookWeaker, "a changed input blocks the call and tells the model what to send instead")
+	case h.Event == hookspec.SessionStart && uses("CLAUDE_ENV_FILE"):
+		note(diag.HookWeaker, "variables that it exports do not reach Kiro's shell")
+	case h.Event == hookspec.PreToolUse && uses(`"agent_type"`):
+		note(diag.HookWeaker, "Kiro does not say which agent calls a tool")
+	}
+}

@@ -1,0 +1,215 @@
+package kiro
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/kiroify/kiroify/internal/bundle"
+	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/internal/hookspec"
+	"github.com/kiroify/kiroify/internal/jsonc"
+	"github.com/kiroify/kiroify/internal/toolrule"
+	"github.com/kiroify/kiroify/plugin"
+)
+
+// adapterMargin keeps Kiro's timeout behind the adapter's own, in seconds.
+const adapterMargin = 15
+
+// triggersFor lists the triggers that raise a handler's event.
+func triggersFor(h plugin.Hook) []string {
+	switch h.Event {
+	case hookspec.SessionStart:
+		if compacts, _ := hookspec.Matches(h.Matcher, "compact"); compacts {
+			return []string{hookspec.SessionStart, hookspec.PostCompact}
+		}
+	case hookspec.PostToolUseFailure, hookspec.SubagentStop:
+		return []string{hookspec.PostToolUse}
+	case hookspec.SubagentStart:
+		return []string{hookspec.PreToolUse}
+	}
+	if slices.Contains(coreTriggers(), h.Event) || slices.Contains(laterTriggers(), h.Event) {
+		return []string{h.Event}
+	}
+	return nil
+}
+
+// helpersFor lists the triggers on which the adapter finishes a handler's work:
+// it delivers queued feedback, makes up for a missed start, and enforces a
+// refused prompt.
+func helpersFor(h plugin.Hook) []string {
+	switch first := triggersFor(h)[0]; {
+	case first == hookspec.PostToolUse || h.AsyncRewake:
+		return []string{hookspec.UserPromptSubmit, hookspec.Stop}
+	case first == hookspec.UserPromptSubmit:
+		return []string{hookspec.PreToolUse}
+	case first == hookspec.SessionEnd:
+		return nil
+	}
+	return []string{hookspec.UserPromptSubmit}
+}
+
+func (c *converter) carriedHooks() []plugin.Hook {
+	return slices.DeleteFunc(slices.Clone(c.Plugin.Hooks), func(h plugin.Hook) bool {
+		_, skipped := c.whyNotCarried(h)
+		return skipped
+	})
+}
+
+// hookFileParts names the hook files. Later triggers get one of their own,
+// since a schema error in an older Kiro rejects a whole file.
+func (c *converter) hookFileParts() []plugin.Part {
+	hooks := c.carriedHooks()
+	if len(hooks) == 0 {
+		return nil
+	}
+	parts := []plugin.Part{{Kind: plugin.KindHook, Name: c.ID}}
+	if slices.ContainsFunc(hooks, func(h plugin.Hook) bool { return slices.ContainsFunc(triggersFor(h), isLater) }) {
+		parts = append(parts, plugin.Part{Kind: plugin.KindHook, Name: c.ID + "-extra"})
+	}
+	return parts
+}
+
+func isLater(trigger string) bool {
+	return slices.Contains(laterTriggers(), trigger)
+}
+
+func (o *output) hookFile(trigger string) string {
+	if isLater(trigger) {
+		return Paths(plugin.KindHook, o.hookFiles[1])[0]
+	}
+	return Paths(plugin.KindHook, o.hookFiles[0])[0]
+}
+
+// writeHooks writes the hook files, which call the adapter, and the spec that
+// tells the adapter what to run.
+func (o *output) writeHooks() {
+	spec := hookspec.Spec{Version: hookspec.Version, Packaged: o.Plugin.Scope == plugin.Packaged}
+	timeouts := map[string]float64{}
+	for _, h := range o.Plugin.Hooks {
+		if why, skipped := o.whyNotCarried(h); skipped {
+			o.skip(h.Part, why)
+			continue
+		}
+		earlier := len(o.diagnostics)
+		handler := o.handler(h)
+		spec.Handlers = append(spec.Handlers, handler)
+		for _, trigger := range helpersFor(h) {
+			timeouts[trigger] += 0
+		}
+		for _, trigger := range triggersFor(h) {
+			timeouts[trigger] = max(timeouts[trigger], handler.Timeout)
+		}
+		o.reportWeakness(h)
+		command := o.shown(strings.Join(append([]string{h.Command}, h.Args...), " "))
+		o.record(h.Part, h.Name, o.hookFile(triggersFor(h)[0]), o.statusSince(earlier)).Runs = command
+	}
+	if len(spec.Handlers) == 0 {
+		return
+	}
+	o.describeNames(&spec)
+	o.wants.root, o.wants.data = o.wants.root || spec.Packaged && o.hooksUseRoot(), o.wants.data || spec.Packaged
+	o.files = append(o.files, bundle.File{Path: hookspec.Path(o.ID), Text: string(jsonc.Marshal(spec)), Private: o.Plugin.Scope == plugin.Personal})
+	if _, late := timeouts[hookspec.UserPromptSubmit]; late {
+		timeouts[hookspec.UserPromptSubmit] += timeouts[hookspec.SessionStart]
+	}
+	o.writeHookFile(coreTriggers(), timeouts, spec)
+	o.writeHookFile(laterTriggers(), timeouts, spec)
+}
+
+func (o *output) hooksUseRoot() bool {
+	return slices.ContainsFunc(o.carriedHooks(), func(h plugin.Hook) bool {
+		return strings.Contains(h.Command+strings.Join(h.Args, " "), hookspec.RootVariable)
+	})
+}
+
+// writeHookFile sets no matcher: the adapter applies Claude Code's, and so sees
+// tools that Kiro adds later.
+func (o *output) writeHookFile(triggers []string, timeouts map[string]float64, spec hookspec.Spec) {
+	file := HookFile{Version: HookVersion}
+	for _, trigger := range triggers {
+		timeout, used := timeouts[trigger]
+		if !used {
+			continue
+		}
+		// Nothing here needs quoting, so sh and cmd.exe read it alike.
+		command := "kiroify hook " + o.ID + " " + trigger
+		if o.site.Global != "" {
+			command += " --global"
+		}
+		if trigger == hookspec.PreToolUse && spec.Guards() {
+			// Kiro blocks only on 2, and the shell says why if kiroify is missing.
+			command += " || exit 2"
+		}
+		file.Hooks = append(file.Hooks, Hook{
+			Name: o.ID + " " + trigger, Trigger: trigger,
+			Action:  HookAction{Type: "command", Command: command},
+			Timeout: int(math.Ceil(timeout)) + adapterMargin,
+		})
+	}
+	if len(file.Hooks) > 0 {
+		o.write(o.hookFile(triggers[0]), string(jsonc.Marshal(file)))
+	}
+}
+
+// describeNames gives the adapter the plugin's options, and the names that its
+// scripts expect for its servers, agents and skills.
+func (o *output) describeNames(spec *hookspec.Spec) {
+	spec.Env, spec.Servers, spec.Agents, spec.Skills = map[string]string{}, map[string]string{}, map[string]string{}, map[string]string{}
+	for key, option := range o.Plugin.Manifest.UserConfig {
+		value, problem := o.Option(key)
+		if problem == nil {
+			spec.Env[plugin.OptionVariable(key)] = value
+		} else if option.Required {
+			spec.Needs = append(spec.Needs, plugin.OptionVariable(key))
+			o.note(problem.At(plugin.ManifestFile, 0, "hooks read option %s from %s", key, value))
+		}
+	}
+	slices.Sort(spec.Needs)
+	prefix := ""
+	if spec.Packaged {
+		prefix = o.own.namespace + ":"
+	}
+	for _, name := range o.result.Names {
+		switch referenceKind(name.Kind) {
+		case plugin.KindMCP:
+			spec.Servers[name.Name] = toolrule.ServerID(o.own.namespace, name.Original())
+		case plugin.KindAgent:
+			spec.Agents[name.Name] = prefix + name.Original()
+		case plugin.KindSkill:
+			spec.Skills[name.Name] = prefix + name.Original()
+		default:
+		}
+	}
+}
+
+func (o *output) handler(h plugin.Hook) hookspec.Handler {
+	handler := hookspec.Handler{
+		Event: h.Event, Matcher: h.Matcher, If: h.If, Command: h.Command, Direct: h.Args != nil, Shell: h.Shell,
+		Timeout: min(h.Timeout, 24*60*60), Async: h.Async || h.AsyncRewake, Rewake: h.AsyncRewake, RewakeMessage: h.RewakeMessage,
+		BlockOnFailure: h.OnFailure == "block",
+	}
+	if handler.Timeout <= 0 {
+		handler.Timeout = defaultTimeout(h.Event)
+	}
+	for _, arg := range h.Args {
+		handler.Args = append(handler.Args, o.withOptions(arg, func(cause *diag.Cause, key, variable string) {
+			o.note(cause.At(h.Source, h.Line, "hook %s reads option %s from %s", h.Name, key, variable))
+		}))
+	}
+	if !handler.Direct && h.Shell != "powershell" {
+		handler.Command = quoteFolders(h.Command)
+	}
+	return handler
+}
+
+// defaultTimeout is Claude Code's, in seconds.
+func defaultTimeout(event string) float64 {
+	switch event {
+	case hookspec.UserPromptSubmit:
+		return 30
+	case hookspec.SessionEnd:
+		return 1.5
+	}
+	return 600
+}

@@ -1,0 +1,201 @@
+package kiro
+
+import (
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/plugin"
+	"github.com/kiroify/kiroify/transform"
+)
+
+// A place is one Markdown file being written. It implements [transform.Places].
+type place struct {
+	*output
+	// target is the file's path inside .kiro.
+	target string
+	// owner is the agent, command or skill that the file belongs to, or nil.
+	owner *plugin.Document
+	// inCopy marks a file of the plugin's own copied tree.
+	inCopy bool
+	// relative records that a path was spelled from a power's skill folder.
+	relative bool
+}
+
+// rewrite runs the text pipeline over text that starts at a line of a file.
+func (p *place) rewrite(role transform.Role, file string, line int, text string) transform.Result {
+	in := transform.Input{Text: text, Role: role, File: file, Line: line, Plugin: p.Plugin.Name, Names: p.output, Places: p}
+	if role <= transform.Skill {
+		in.ArgumentHint = p.owner.Get("argument-hint").Text
+		in.Arguments = strings.FieldsFunc(p.owner.Get("arguments").Text, func(r rune) bool { return strings.ContainsRune(` ,[]"'`, r) })
+	}
+	result := transform.Rewrite(in)
+	if p.site.Trace != nil && !p.inCopy {
+		p.site.Trace(p.ID, in, result)
+	}
+	if p.relative && role != transform.Support {
+		result.Notes = append(result.Notes, "Paths that start with ./ or ../ and name this power's files are relative to this file's folder.")
+	}
+	if !p.inCopy {
+		p.note(result.Diagnostics...)
+	}
+	return result
+}
+
+// withNotes puts the lines for the model above a body.
+func withNotes(notes []string, body string) string {
+	if len(notes) == 0 {
+		return body
+	}
+	text := strings.TrimLeft(body, "\n")
+	return body[:len(body)-len(text)] + "> " + strings.Join(notes, "\n> ") + "\n\n" + text
+}
+
+// converted returns where a source went as part of a component, or "".
+func (p *place) converted(source string) string {
+	if doc := p.bySource[source]; doc != nil && doc.Source == source && p.names[doc] != "" && plugin.IsMarkdown(source) {
+		if doc.Kind == plugin.KindAgent {
+			return p.Prompt(p.names[doc])
+		}
+		return "skills/" + p.names[doc] + "/SKILL.md"
+	}
+	if skill := p.skillOf(source); skill != nil {
+		return path.Join("skills", p.names[skill], strings.TrimPrefix(source+"/", skill.Dir+"/"))
+	}
+	if p.owner != nil && p.owner.Dir == "." && inRootSkill(source) {
+		return path.Join("skills", p.names[p.owner], source)
+	}
+	return ""
+}
+
+// locate returns a source's path inside .kiro, copying the plugin if need be.
+func (p *place) locate(source string) string {
+	if target := p.converted(source); target != "" {
+		return target
+	}
+	return p.copied(source)
+}
+
+func (p *place) copied(source string) string {
+	p.wants.root = true
+	return path.Join(p.rootDir(), source)
+}
+
+// Exists implements [transform.Places].
+func (p *place) Exists(source string) bool {
+	return fs.ValidPath(source) && !isRootAgentsFile(source) && p.Plugin.Exists(source)
+}
+
+// Path implements [transform.Places].
+func (p *place) Path(source string) string {
+	if p.Plugin.Scope != plugin.Packaged {
+		return path.Join(p.Origin, source)
+	}
+	// A script that reaches out of its skill works only in the plugin's own layout.
+	if !plugin.IsMarkdown(source) && p.reachesOut(source) {
+		return p.spell(p.copied(source))
+	}
+	return p.spell(p.locate(source))
+}
+
+func (p *place) spell(target string) string {
+	if !p.site.power {
+		return p.base() + "/" + target
+	}
+	p.relative = true
+	link := p.linkTo(target)
+	if !strings.HasPrefix(link, ".") {
+		link = "./" + link
+	}
+	return link
+}
+
+// Link implements [transform.Places]. A prompt or steering file has no folder
+// that the model knows of, so its links start at the project.
+func (p *place) Link(source string) string {
+	switch {
+	case p.inCopy:
+		return p.linkTo(path.Join(p.rootDir(), source))
+	case p.Plugin.Scope != plugin.Packaged && p.converted(source) == "" && path.IsAbs(p.Origin):
+		return p.Path(source)
+	case !strings.HasPrefix(p.target, "skills/"):
+		return p.Path(source)
+	case p.Plugin.Scope != plugin.Packaged && p.converted(source) == "":
+		return p.linkTo(path.Join("..", p.Origin, source))
+	}
+	return p.linkTo(p.locate(source))
+}
+
+// Unmoved implements [transform.Places].
+func (p *place) Unmoved(source string) string {
+	if !p.inCopy && p.converted(source) == "" {
+		return ""
+	}
+	return p.Link(source)
+}
+
+func (p *place) linkTo(target string) string {
+	link, _ := filepath.Rel(path.Join(".kiro", path.Dir(p.target)), path.Join(".kiro", target))
+	return filepath.ToSlash(link)
+}
+
+// SkillDir implements [transform.Places].
+func (p *place) SkillDir() string {
+	switch {
+	case p.owner == nil || p.owner.Kind == plugin.KindAgent:
+		return ""
+	case p.owner.Dir == "":
+		return p.Path(path.Dir(p.owner.Source))
+	case p.Plugin.Scope == plugin.Packaged && p.reachesOut(p.owner.Dir):
+		return p.Path(p.owner.Dir)
+	}
+	return p.spell("skills/" + p.names[p.owner])
+}
+
+// DataDir implements [transform.Places]. A power's prompts cannot learn theirs.
+func (p *place) DataDir() string {
+	if p.site.power {
+		return ""
+	}
+	p.wants.data = true
+	return p.spell(p.dataDir())
+}
+
+// Option implements [transform.Places].
+func (c *converter) Option(key string) (string, *diag.Cause) {
+	option := c.Plugin.Manifest.UserConfig[key]
+	variable := "${" + plugin.OptionVariable(key) + "}"
+	value, given := c.Options.Config[key]
+	switch {
+	case option.Sensitive:
+		return variable, diag.OptionSecret
+	case given:
+		return value, nil
+	case option.Default != nil:
+		return string(*option.Default), nil
+	}
+	return variable, diag.OptionUnset
+}
+
+// Programs implements [transform.Places].
+func (p *place) Programs() []string {
+	if p.inCopy {
+		return nil
+	}
+	return p.programs
+}
+
+func (c *converter) findPrograms() []string {
+	var programs []string
+	if c.Plugin.Scope == plugin.Packaged {
+		entries, _ := fs.ReadDir(c.Plugin.FS, "bin")
+		for _, entry := range entries {
+			if !entry.IsDir() {
+				programs = append(programs, entry.Name())
+			}
+		}
+	}
+	return programs
+}

@@ -1,0 +1,90 @@
+package kiro
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/internal/hookspec"
+)
+
+// remoteServer converts a server that is reached over the network. No message
+// quotes its address, which may hold a token.
+func (c *converter) remoteServer(s *serverPlan) bool {
+	kind := strings.ToLower(cmp.Or(s.Type, "http"))
+	if !c.Options.RemoteMCP {
+		s.note(diag.RemoteServer, "is remote (%s)", kind)
+		return false
+	}
+	defaulted := ""
+	address := hookspec.Expand(c.serverText(s, s.URL), hookspec.Dollar, func(ref hookspec.Reference) string {
+		if !ref.HasDefault {
+			return ref.Spell(hookspec.Dollar)
+		}
+		defaulted = ref.Name
+		return ref.Default
+	})
+	switch {
+	case !slices.Contains([]string{"http", "streamable-http", "sse"}, kind):
+		s.note(diag.ServerSkipped, "uses the %s transport", kind)
+	case address == "":
+		s.note(diag.ServerSkipped, "has no url")
+	case len(hookspec.References(address)) > 0:
+		s.note(diag.ServerSkipped, "has a variable in its url, where Kiro expands none")
+	case !AcceptsURL(address):
+		s.note(diag.ServerSkipped, "needs an https url, or http on localhost")
+	default:
+		s.entry.URL = address
+	}
+	if s.entry.URL == "" {
+		return false
+	}
+	if defaulted != "" {
+		s.note(diag.ServerWeaker, "uses the default of %s in its url, where Kiro expands no variable", defaulted)
+	}
+	if kind == "sse" {
+		s.note(diag.ServerWeaker, "uses SSE, which not every Kiro client speaks")
+	}
+	if s.HeadersHelper != "" {
+		s.note(diag.ServerWeaker, "loses its headersHelper")
+	}
+	c.remoteHeaders(s)
+	if c.site.power {
+		return powerRemoteServer(s, kind)
+	}
+	signIn(s)
+	return true
+}
+
+func (c *converter) remoteHeaders(s *serverPlan) {
+	s.entry.Headers = c.serverMap(s, s.Headers)
+	for _, key := range slices.Sorted(maps.Keys(s.entry.Headers)) {
+		s.entry.Headers[key] = hookspec.Expand(s.entry.Headers[key], hookspec.Dollar, func(ref hookspec.Reference) string {
+			if ref.HasDefault {
+				s.note(diag.ServerWeaker, "needs %s set, because Kiro takes no default for it", ref.Name)
+			}
+			return "${" + ref.Name + "}"
+		})
+	}
+}
+
+func signIn(s *serverPlan) {
+	oauth := s.OAuth
+	if oauth == nil {
+		return
+	}
+	if oauth.ClientID != "" || oauth.CallbackPort != 0 {
+		s.entry.OAuth = &OAuth{ClientID: oauth.ClientID}
+	}
+	if oauth.CallbackPort != 0 {
+		s.entry.OAuth.RedirectURI = "http://localhost:" + strconv.Itoa(oauth.CallbackPort) + "/callback"
+	}
+	// Every version reads the scopes here; only some read them inside oauth.
+	s.entry.OAuthScopes = strings.FieldsFunc(string(oauth.Scopes), func(r rune) bool { return r == ' ' || r == ',' })
+	if oauth.MetadataURL != "" {
+		s.note(diag.ServerWeaker, "loses its authServerMetadataUrl")
+	}
+}

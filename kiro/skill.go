@@ -1,0 +1,198 @@
+package kiro
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kiroify/kiroify/internal/bundle"
+	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/internal/header"
+	"github.com/kiroify/kiroify/internal/markdown"
+	"github.com/kiroify/kiroify/plugin"
+	"github.com/kiroify/kiroify/transform"
+)
+
+const manualOnlyNotice = " Use only when the user asks for this skill by name."
+
+// skill converts a skill or a command.
+func (o *output) skill(doc *plugin.Document) {
+	name := o.names[doc]
+	dir := "skills/" + name
+	at := &place{output: o, target: dir + "/SKILL.md", owner: doc}
+	switch {
+	case doc.Native:
+		o.note(diag.AlreadyInKiro.At(doc.Source, 0, "skill %s is a folder of Kiro's", name))
+	case o.links(doc, dir):
+		o.files = append(o.files, bundle.File{Path: dir, Link: doc.Link})
+		o.skillFields(doc)
+	default:
+		o.write(at.target, o.skillText(doc, at))
+		o.copySkillFiles(doc, dir)
+	}
+	o.record(doc.Part, name, at.target, o.statusSince(0))
+}
+
+func (o *output) skillText(doc *plugin.Document, at *place) string {
+	role := transform.Skill
+	if doc.Kind == plugin.KindCommand {
+		role = transform.Command
+	}
+	head := o.skillHeader(doc, at)
+	result := at.rewrite(role, doc.Source, doc.BodyLine, doc.Body)
+	body := withNotes(result.Notes, result.Text)
+	if doc.Kind == plugin.KindCommand || doc.HeaderLine == 0 {
+		return head + "\n" + strings.TrimLeft(body, "\n")
+	}
+	return head + body
+}
+
+// skillHeader keeps the author's bytes when Kiro would read them right.
+func (o *output) skillHeader(doc *plugin.Document, at *place) string {
+	name, notice := o.names[doc], ""
+	if manualOnly(doc) {
+		notice = manualOnlyNotice
+	}
+	description := at.describe(doc, "The "+name+" skill", len(notice))
+	if notice != "" && !strings.ContainsAny(description[len(description)-1:], ".!?") && description[len(description)-1] < 0x80 {
+		description = Clip(description, MaxDescription-len(notice)-1) + "."
+	}
+	description += notice
+	kept := o.skillFields(doc)
+	hint := doc.Get("argument-hint")
+	if doc.Raw != "" && doc.Loose == nil && len(kept)+2 == len(doc.Fields) && (hint.Node == nil || hint.Spells("argument-hint", hint.Text)) &&
+		doc.Get("name").Spells("name", name) && doc.Get("description").Spells("description", description) && len(description) < MaxDescription {
+		return "---\n" + doc.Raw + "---\n"
+	}
+	var w header.Writer
+	w.Text("name", name)
+	w.Text("description", description)
+	for _, field := range kept {
+		if field.Is("argument-hint") {
+			w.Text("argument-hint", field.Text)
+		} else {
+			w.Copy(field)
+		}
+	}
+	return w.String()
+}
+
+func manualOnly(doc *plugin.Document) bool {
+	manual, _ := doc.Get("disable-model-invocation").Bool()
+	return manual
+}
+
+// describe returns a rewritten description that leaves room for more characters.
+func (p *place) describe(doc *plugin.Document, fallback string, room int) string {
+	field := doc.Get("description")
+	text := field.Text
+	if text == "" {
+		text = Clip(strings.ToValidUTF8(markdown.FirstParagraph(doc.Body), "\ufffd"), MaxDescription-room)
+	}
+	if when := doc.Get("when_to_use").Text; when != "" {
+		text = strings.TrimSpace(text + " " + when)
+	}
+	text = p.rewrite(transform.Support, doc.Source, max(field.Line, 1), text).Text
+	clipped := Clip(text, MaxDescription-room)
+	if len(clipped) < len(text) && field.Text != "" {
+		p.note(diag.DescriptionCut.At(doc.Source, field.Line, "the description of %s is cut", doc.Name))
+	}
+	return cmp.Or(clipped, fallback)
+}
+
+// skillFields reports the fields that Kiro ignores, and returns those to keep
+// beside the name and description.
+func (o *output) skillFields(doc *plugin.Document) []header.Field {
+	var kept []header.Field
+	for _, field := range doc.Fields {
+		on, isBool := field.Bool()
+		switch header.Canonical(field.Key) {
+		case "name", "description", "whentouse", "arguments":
+		case "allowedtools":
+			o.note(diag.Preapproval.At(doc.Source, field.Line, "allowed-tools is left out"))
+		case "model", "effort":
+			o.note(diag.ModelDropped.At(doc.Source, field.Line, "%s %s is left out", field.Key, field.Text))
+		case "hooks":
+			o.headerHooks(doc, field)
+		case "context", "agent", "background", "paths", "shell", "disallowedtools", "userinvocable":
+			if field.Is("user-invocable") != on || !isBool {
+				o.dropField(doc, field)
+			}
+		case "disablemodelinvocation":
+			if on {
+				o.note(diag.ManualOnly.At(doc.Source, field.Line, "Kiro ignores disable-model-invocation"))
+			}
+			fallthrough
+		default:
+			kept = append(slices.DeleteFunc(kept, func(f header.Field) bool { return f.Is(field.Key) }), field)
+		}
+	}
+	return kept
+}
+
+func (o *output) dropField(doc *plugin.Document, field header.Field) {
+	o.note(diag.FieldDropped.At(doc.Source, field.Line, "%s has no effect in Kiro", field.Key))
+}
+
+// headerHooks reports hooks that last only while a skill or agent is active.
+// Kiro's would fire always.
+func (o *output) headerHooks(doc *plugin.Document, field header.Field) {
+	cause := diag.HookSkipped
+	if strings.Contains(field.Text, "PreToolUse") {
+		cause = diag.GuardLost
+	}
+	o.note(cause.At(doc.Source, field.Line, "the hooks in the header of %s %s are skipped", doc.Kind, doc.Name))
+}
+
+func (o *output) copySkillFiles(doc *plugin.Document, dir string) {
+	if doc.Dir == "" {
+		return
+	}
+	files, err := o.Plugin.Files(doc.Dir)
+	files, problems := portable(files, doc.Dir)
+	o.err = err
+	o.note(problems...)
+	for _, source := range files {
+		if o.err == nil && source != doc.Source && inRootSkill(source) {
+			o.copyFile(source, &place{output: o, target: path.Join(dir, strings.TrimPrefix(source, doc.Dir+"/")), owner: doc})
+		}
+	}
+}
+
+// links decides whether a person's skill works in Kiro just as it is.
+func (o *output) links(doc *plugin.Document, dir string) bool {
+	if doc.Link == "" || o.Options.Copy {
+		return false
+	}
+	why := o.whyNotLinked(doc, dir)
+	if why != "" {
+		o.note(diag.SkillCopied.At(doc.Source, 0, "skill %s is converted because %s", doc.Name, why))
+	}
+	return why == ""
+}
+
+func (o *output) whyNotLinked(doc *plugin.Document, dir string) string {
+	name, description := o.names[doc], doc.Get("description")
+	switch {
+	case doc.Loose != nil:
+		return "its header is not strict YAML"
+	case description.Text == "" || !description.Spells("description", description.Text):
+		return "Kiro would find no description in it"
+	case Clip(description.Text, MaxDescription) != description.Text:
+		return "its description is too long"
+	case !doc.Get("name").Spells("name", name):
+		return "Kiro needs its header to say name: " + name
+	case path.Base(doc.Source) != "SKILL.md" || doc.HeaderLine != 1 || !doc.Plain:
+		return "Kiro needs a UTF-8 file named SKILL.md that opens with ---"
+	case manualOnly(doc):
+		return "Kiro ignores disable-model-invocation"
+	case strings.Contains(doc.Body, "${CLAUDE_") || strings.Contains(doc.Body, "$CLAUDE_SKILL_DIR"):
+		return "it uses a ${CLAUDE_...} variable"
+	case transform.RunsShell(doc.Body):
+		return "Kiro runs no !`command`"
+	case o.MayLink != nil && !o.MayLink(dir):
+		return "its converted copy has your edits"
+	}
+	return ""
+}

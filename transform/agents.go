@@ -1,0 +1,123 @@
+package transform
+
+import (
+	"strings"
+
+	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/namenorm"
+)
+
+// taskCalls spells out the shorthand Task agent(arguments).
+func (r *rewriter) taskCalls() {
+	const call = "Task "
+	for start := range r.find(call) {
+		from := start + len(call)
+		open := r.skip(from, func(b byte) bool { return isName(b) || oneOf(b, ":{}[]") })
+		if open == from || r.at(open) != '(' || isName(r.at(start-1)) {
+			continue
+		}
+		closing := r.closingParenthesis(open)
+		name, ok := r.calledAgent(start, r.Text[from:open])
+		if closing < 0 || !ok || r.Text[open:closing] == "(s" {
+			continue
+		}
+		// The arguments stay where they are, for the other rules to see.
+		head, separator, tail := "Use the use_subagent tool to delegate to the "+name+" agent", ": ", ""
+		switch word := r.wordBefore(start); {
+		case word == "the":
+			head, separator, tail = name+" agent (through the use_subagent tool", ": ", ")"
+		case word != "":
+			head = "u" + head[1:]
+		}
+		if strings.TrimSpace(r.Text[open+1:closing]) == "" {
+			separator = ""
+		}
+		r.replace(start, open+1, head+separator)
+		r.replace(closing, closing+1, tail)
+	}
+}
+
+// calledAgent names the agent of a call, unless this is no call: C# has methods
+// that return a Task.
+func (r *rewriter) calledAgent(start int, ref string) (string, bool) {
+	if name, ok := r.Names.Agent(ref); ok {
+		return name, !r.doc.At(start).Program() || strings.Contains(ref, "-")
+	}
+	region := r.doc.At(start)
+	if oneOf(ref[0], "{[") {
+		return ref, !region.Program()
+	}
+	standsAlone := r.wordBefore(start) == "" && region.Prose() && ref == strings.ToLower(ref)
+	if region.Program() || !isLetter(ref[0]) || !standsAlone && !strings.ContainsAny(ref, "-:") {
+		return "", false
+	}
+	r.report(diag.UnknownReference, start, "agent %s is not installed", ref)
+	return namenorm.Normalize(ref[strings.LastIndexByte(ref, ':')+1:]), true
+}
+
+// closingParenthesis returns the match of the one at open, within its paragraph, or -1.
+func (r *rewriter) closingParenthesis(open int) int {
+	depth := 0
+	for i := open; i < min(len(r.Text), open+4*reach); i++ {
+		switch r.Text[i] {
+		case '(':
+			depth++
+		case ')':
+			if depth--; depth == 0 {
+				return i
+			}
+		case '\n':
+			if r.at(i+1) == '\n' {
+				return -1
+			}
+		}
+	}
+	return -1
+}
+
+// agentNames resolves subagent_type values and @agent- mentions.
+func (r *rewriter) agentNames() {
+	const key, mention = "subagent_type", "@agent-"
+	for start := range r.find(key) {
+		from := r.skip(start+len(key), func(b byte) bool { return oneOf(b, " :=\"'`*") })
+		end := r.reference(from)
+		if !strings.ContainsAny(r.Text[start:from], ":=") {
+			continue
+		}
+		if name, ok := r.Names.Agent(r.Text[from:end]); ok {
+			r.replace(from, end, name)
+		} else if strings.Contains(r.Text[from:end], ":") {
+			r.report(diag.UnknownReference, start, "agent %s is not installed", r.Text[from:end])
+		}
+	}
+	for start := range r.find(mention) {
+		end := r.reference(start + len(mention))
+		if name, ok := r.Names.Agent(r.Text[start+len(mention) : end]); ok && !isWord(r.at(start-1)) {
+			r.replaceWithNoun(start, end, name, "agent", name)
+		}
+	}
+}
+
+// renamedNames follows a rename into "the reviewer agent" or "the `deploy`
+// skill", which would otherwise mean somebody else's.
+func (r *rewriter) renamedNames() {
+	for _, old := range r.Names.Renamed() {
+		for start := range r.find(old) {
+			end := start + len(old)
+			closing := r.skip(end, func(b byte) bool { return oneOf(b, "`*") })
+			if isPath(r.at(start-1)) || r.at(start-1) == ':' || closing == end && r.wordBefore(start) != "the" && !strings.ContainsAny(old, "-_") {
+				continue
+			}
+			name, ok := "", false
+			switch r.wordAfter(closing) {
+			case "agent", "subagent":
+				name, ok = r.Names.Agent(old)
+			case "skill":
+				name, ok = r.Names.Skill(old)
+			}
+			if ok {
+				r.replace(start, end, name)
+			}
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package transform
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// relativePaths follows files that moved: paths that climb with ../, and links
+// to a neighbour.
+func (r *rewriter) relativePaths() {
+	for start := range r.find("../") {
+		if !isPath(r.at(start-1)) && !oneOf(r.at(start-1), "})") {
+			r.relativePath(start)
+		}
+	}
+	for bracket := range r.find("](") {
+		start := bracket + len("](")
+		if !strings.HasPrefix(r.Text[start:], "../") && oneOf(r.at(r.pathEnd(start)), ")# ") && r.at(start) != '/' {
+			r.relativePath(start)
+		}
+	}
+}
+
+func (r *rewriter) relativePath(start int) {
+	source, end, ok := r.existingPath(path.Dir(r.File), start)
+	written := r.Text[start:max(start, end)]
+	if !ok || strings.Trim(written, "./") == "" || path.Clean(written) == r.Places.Unmoved(source) {
+		return
+	}
+	// Outside a skill, and with no link around it, a path is as likely to be
+	// about the user's project; so is a link inside a template.
+	if r.doc.At(start).Block() && (r.inLinkTarget(start) || r.Role != Skill && r.Role != Support) {
+		return
+	}
+	r.replace(start, end, r.Places.Link(source)+trailingSlash(written))
+}
+
+// claudePaths turns .claude/ into .kiro/, except for what must stay where Claude
+// Code or the plugin's scripts have it.
+func (r *rewriter) claudePaths() {
+	const folder = ".claude"
+	var bare []int
+	keepsState := false
+	for start := range r.find(folder) {
+		end := start + len(folder)
+		home := strings.HasSuffix(r.Text[:start], "~/") || r.at(start-1) == ' ' && !r.doc.At(start).Prose()
+		if isName(r.at(start-1)) || oneOf(r.at(start-1), ".)]") || r.inURL(start) ||
+			r.at(end) != '/' && (!home || isPath(r.at(end))) {
+			continue
+		}
+		rest := ""
+		if r.at(end) == '/' {
+			rest = r.Text[end+1 : r.skip(end+1, func(b byte) bool { return isPath(b) || oneOf(b, "*{}<>[]$") })]
+		}
+		first, _, _ := strings.Cut(rest, "/")
+		switch first = strings.TrimRight(first, ".*]"); {
+		case first == "":
+			bare = append(bare, start)
+		case r.staysWithClaude(first):
+			keepsState = true
+		default:
+			r.claudePath(start, end+1, first)
+		}
+	}
+	// The folder by itself goes where the things in it went.
+	for _, start := range bare {
+		if !keepsState && !r.Places.ScriptsMention(folder) {
+			r.replace(start, start+len(folder), ".kiro")
+		}
+	}
+}
+
+func (r *rewriter) inURL(i int) bool {
+	return strings.Contains(r.Text[r.skipBack(i, func(b byte) bool { return isPath(b) || oneOf(b, ":%") }):i], "://")
+}
+
+func (r *rewriter) staysWithClaude(first string) bool {
+	if slices.Contains([]string{"skills", "commands", "agents", "rules"}, first) {
+		return false
+	}
+	claudeCodes := []string{
+		"settings", "settings.json", "settings.local.json", "CLAUDE.md", ".credentials.json", "history.jsonl", "keybindings.json",
+		"plugins", "projects", "teams", "tasks", "todos", "plans", "channels", "hooks", "output-styles",
+		"debug", "ide", "statsig", "shell-snapshots", "file-history", "session-env", "worktrees",
+	}
+	stem, _, _ := strings.Cut(strings.TrimPrefix(first, "."), ".")
+	return slices.Contains(claudeCodes, first) || strings.Contains(first, ".local") ||
+		stem == r.Plugin && stem != strings.TrimPrefix(first, ".") || r.Places.ScriptsMention(stem)
+}
+
+// claudePath rewrites the path at start, whose first element begins at rest.
+func (r *rewriter) claudePath(start, rest int, first string) {
+	end := rest + len(first)
+	item := ""
+	if r.at(end) == '/' {
+		item = r.Text[end+1 : r.skip(end+1, func(b byte) bool { return isPath(b) || oneOf(b, "*{}<>[]$") })]
+		item = strings.TrimRight(item, ".")
+	}
+	switch first {
+	case "rules":
+		first = "steering"
+	case "commands":
+		first = "skills"
+		if command, isFile := strings.CutSuffix(item, ".md"); isFile {
+			name, installed := r.Names.Skill(strings.ReplaceAll(command, "/", ":"))
+			if !installed {
+				name = strings.ReplaceAll(strings.TrimPrefix(command, "**/"), "/", "-")
+			}
+			first, end = "skills/"+name+"/SKILL.md", end+1+len(item)
+		}
+	case "agents":
+		if name, installed := r.Names.Agent(strings.TrimSuffix(item, ".md")); installed && path.Ext(item) == ".md" {
+			first, end = r.Names.Prompt(name), end+1+len(item)
+		}
+	case "skills":
+		skill, _, _ := strings.Cut(item, "/")
+		if name, installed := r.Names.Skill(skill); installed {
+			first, end = "skills/"+name, end+1+len(skill)
+		}
+	}
+	r.replace(start, end, ".kiro/"+first)
+}
