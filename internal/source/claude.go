@@ -1,0 +1,231 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/internal/jsonc"
+	"github.com/kiroify/kiroify/internal/lock"
+	"github.com/kiroify/kiroify/internal/parallel"
+	"github.com/kiroify/kiroify/internal/tree"
+	"github.com/kiroify/kiroify/plugin"
+)
+
+// claudeRecords is what Claude Code knows about plugins.
+type claudeRecords struct {
+	// installed is keyed by name@marketplace.
+	installed    map[string]installations
+	marketplaces map[string]knownMarketplace
+	// err is why some of that may be missing.
+	err error
+}
+
+type installation struct {
+	Scope   string `json:"scope"`
+	Path    string `json:"installPath"`
+	Commit  string `json:"gitCommitSha"`
+	Version string `json:"version"`
+}
+
+func (i installation) forUser() bool {
+	return i.Scope == "" || i.Scope == "user" || i.Scope == "managed"
+}
+
+// installations is a list, or in the file's first version one object.
+type installations []installation
+
+func (list *installations) UnmarshalJSON(raw []byte) error {
+	if raw[0] == '{' {
+		raw = slices.Concat([]byte("["), raw, []byte("]"))
+	}
+	return json.Unmarshal(raw, (*[]installation)(list))
+}
+
+type knownMarketplace struct {
+	Source   plugin.Origin `json:"source"`
+	Location string        `json:"installLocation"`
+}
+
+// address is the marketplace's git remote, if it has one.
+func (m knownMarketplace) address() string {
+	if m.Source.Kind == "url" && strings.HasSuffix(m.Source.URL, ".json") {
+		return ""
+	}
+	return remoteURL(cmp.Or(m.Source.Repo, m.Source.URL))
+}
+
+func (r *Resolver) claude() *claudeRecords {
+	r.readClaude.Do(func() {
+		var installed struct {
+			Plugins map[string]installations `json:"plugins"`
+		}
+		var settings struct {
+			Extra map[string]knownMarketplace `json:"extraKnownMarketplaces"`
+		}
+		known := map[string]knownMarketplace{}
+		r.records.err = cmp.Or(
+			readIfThere(r.Dirs.ClaudePlugins, "installed_plugins.json", &installed),
+			readIfThere(r.Dirs.ClaudePlugins, "known_marketplaces.json", &known))
+		_ = readIfThere(r.Dirs.Claude, "settings.json", &settings) // Only sync depends on this file, and reports it.
+		r.records.installed, r.records.marketplaces = installed.Plugins, map[string]knownMarketplace{}
+		maps.Copy(r.records.marketplaces, settings.Extra)
+		maps.Copy(r.records.marketplaces, known)
+	})
+	return &r.records
+}
+
+func readIfThere(dir, name string, v any) error {
+	if dir == "" {
+		return nil
+	}
+	err := jsonc.Read(os.DirFS(dir), name, v)
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return diag.In(filepath.Join(dir, name), err)
+}
+
+// claudeCatalog opens Claude Code's clone of a marketplace, or returns nil.
+func (r *Resolver) claudeCatalog(ctx context.Context, name string) *Catalog {
+	known := r.claude().marketplaces[name]
+	for _, dir := range []string{known.Location, known.Source.Path, filepath.Join(r.Dirs.ClaudePlugins, "marketplaces", filepath.Base(name))} {
+		if !filepath.IsAbs(dir) {
+			continue
+		}
+		if opened, err := r.open(ctx, lock.Source{Path: dir}); err == nil && opened.Market != nil {
+			catalog := *opened
+			catalog.Source = lock.Source{Claude: true, Marketplace: name, URL: Public(known.address()), Ref: known.Source.Ref}
+			return &catalog
+		}
+	}
+	return nil
+}
+
+// inClaude reads Claude Code's installed copy of a plugin, or else the one that
+// its clone of the marketplace names. It returns nil if there is neither.
+func (r *Resolver) inClaude(ctx context.Context, name, market string) *Found {
+	catalog := r.claudeCatalog(ctx, market)
+	entry := catalog.offers(plugin.Dependency{Name: name})
+	copies := slices.Clone(r.claude().installed[name+"@"+market])
+	slices.SortStableFunc(copies, func(a, b installation) int { return cmp.Compare(b.Scope, a.Scope) })
+	for _, installed := range copies {
+		files, err := tree.Open(installed.Path, r.Output)
+		if err != nil || installed.Path == "" {
+			continue
+		}
+		source := lock.Source{Claude: true, Marketplace: market, Entry: name, URL: Public(r.claude().marketplaces[market].address())}
+		if entry == nil || entry.Source.Local() {
+			source.Commit = installed.Commit
+		} else {
+			source.EntryCommit = installed.Commit
+		}
+		if entry == nil {
+			entry = &plugin.Entry{Manifest: plugin.Manifest{Name: name, Version: plugin.Text(installed.Version)}}
+		}
+		return (&Found{Name: name, Source: source, catalog: catalog}).read(files, entry)
+	}
+	if entry == nil {
+		return nil
+	}
+	found := r.readEntry(ctx, catalog, entry, "")
+	if found.Source.URL != "" {
+		found.Source.Commit, _ = git{Resolver: r}.run(ctx, "--git-dir="+filepath.Join(catalog.files.RealPath("."), ".git"), "rev-parse", "HEAD")
+	}
+	return found
+}
+
+// claudeMarketplacesOf lists the marketplaces from which Claude Code installed a
+// plugin or, failing that, those it knows that offer one.
+func (r *Resolver) claudeMarketplacesOf(ctx context.Context, name string) []string {
+	var markets []string
+	for id := range r.claude().installed {
+		if market, ok := strings.CutPrefix(id, name+"@"); ok {
+			markets = append(markets, market)
+		}
+	}
+	if markets == nil {
+		for market := range r.claude().marketplaces {
+			if r.claudeCatalog(ctx, market).offers(plugin.Dependency{Name: name}) != nil {
+				markets = append(markets, market)
+			}
+		}
+	}
+	slices.Sort(markets)
+	return markets
+}
+
+func (r *Resolver) claudePluginNames(ctx context.Context) []string {
+	var names []string
+	for id := range r.claude().installed {
+		name, _, _ := strings.Cut(id, "@")
+		names = append(names, name)
+	}
+	for market := range r.claude().marketplaces {
+		if catalog := r.claudeCatalog(ctx, market); catalog != nil {
+			names = append(names, catalog.Market.Names()...)
+		}
+	}
+	return names
+}
+
+// Enabled reads the plugins that are on for the user in Claude Code, from what
+// is already on disk. switches is settings.json's enabledPlugins.
+func (r *Resolver) Enabled(ctx context.Context, switches map[string]bool) ([]*Found, error) {
+	records := r.claude()
+	if records.err != nil {
+		return nil, records.err
+	}
+	on := maps.Clone(switches)
+	if on == nil {
+		on = map[string]bool{}
+	}
+	for id, copies := range records.installed {
+		if _, decided := switches[id]; !decided {
+			on[id] = slices.ContainsFunc(copies, installation.forUser)
+		}
+	}
+	maps.DeleteFunc(on, func(_ string, enabled bool) bool { return !enabled })
+	all := parallel.Map(slices.Sorted(maps.Keys(on)), runtime.GOMAXPROCS(0), func(id string) *Found {
+		found := r.onDisk(ctx, id)
+		if found.Err == nil && !switches[id] && found.Plugin.Manifest.DefaultEnabled != nil && !*found.Plugin.Manifest.DefaultEnabled {
+			return nil
+		}
+		return found
+	})
+	return slices.DeleteFunc(all, func(f *Found) bool { return f == nil }), nil
+}
+
+// onDisk is [Resolver.inClaude] that fetches nothing.
+func (r *Resolver) onDisk(ctx context.Context, id string) *Found {
+	name, market, _ := strings.Cut(id, "@")
+	copies := r.claude().installed[id]
+	present := slices.ContainsFunc(copies, func(i installation) bool {
+		_, err := os.Stat(i.Path)
+		return err == nil
+	})
+	if entry := r.claudeCatalog(ctx, market).offers(plugin.Dependency{Name: name}); present || entry != nil && entry.Source.Local() {
+		if found := r.inClaude(ctx, name, market); found != nil {
+			return found
+		}
+	}
+	why := diag.SourceMissing.New("%s is enabled in Claude Code, but its files are not there", id).WithHint("install it again in Claude Code")
+	if len(copies) == 0 {
+		why = diag.NotSynced.New("%s is enabled in Claude Code, but not installed", id)
+	}
+	return &Found{Name: name, Source: lock.Source{Claude: true, Entry: name, Marketplace: market}, Err: why}
+}
+
+// InFolder reads a plugin that lies among a person's own skills.
+func InFolder(files *tree.FS, name string) *Found {
+	return (&Found{Name: name, Source: lock.Source{Claude: true, Entry: name, Marketplace: "skills-dir"}}).read(files, nil)
+}

@@ -1,0 +1,218 @@
+// Package source finds plugins by whatever people call them: a folder, a git
+// address, a marketplace entry or a bare name. Start at [Resolver.Resolve].
+// Nothing here runs a plugin's code.
+package source
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/internal/lock"
+	"github.com/kiroify/kiroify/internal/process"
+	"github.com/kiroify/kiroify/internal/tree"
+	"github.com/kiroify/kiroify/internal/userdirs"
+	"github.com/kiroify/kiroify/plugin"
+)
+
+// A Resolver finds sources. It is safe for concurrent use.
+type Resolver struct {
+	Dirs userdirs.Dirs
+	Env  process.Environment
+	// Project is what a folder's path is recorded relative to. Empty records absolute paths.
+	Project string
+	// Output is the real path of the folder being written, which is never read as a source.
+	Output string
+	// Progress is told of each fetch. It is nil without a terminal, and then git never prompts.
+	Progress func(address string)
+
+	fetches    sync.Map
+	catalogs   sync.Map
+	readClaude sync.Once
+	records    claudeRecords
+}
+
+// A Found is one plugin, read, or the reason why it could not be.
+type Found struct {
+	Name   string
+	Source lock.Source
+	Plugin *plugin.Plugin
+	// Files is the plugin's folder.
+	Files *tree.FS
+	Err   error
+
+	// catalog is where its dependencies are looked for.
+	catalog *Catalog
+}
+
+// A Catalog is an opened folder or repository: a marketplace, or one plugin.
+type Catalog struct {
+	Source lock.Source
+	// Market is nil for a plugin by itself.
+	Market *plugin.Marketplace
+	files  *tree.FS
+	// name is the plugin's if it has no manifest.
+	name string
+}
+
+// Resolve returns the plugins that an operand and a selection stand for.
+func (r *Resolver) Resolve(ctx context.Context, operand string, selection Selection) ([]*Found, []diag.Diagnostic, error) {
+	source, isPlace, err := r.locate(operand, selection.Ref)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !isPlace {
+		return r.byName(ctx, operand, selection)
+	}
+	catalog, err := r.open(ctx, source)
+	if err != nil {
+		return nil, nil, err
+	}
+	return r.choose(ctx, catalog, selection)
+}
+
+// Open returns what an operand holds, without reading its plugins. A bare word
+// is a marketplace's name.
+func (r *Resolver) Open(ctx context.Context, operand, ref string) (*Catalog, error) {
+	source, isPlace, err := r.locate(operand, ref)
+	switch {
+	case err != nil:
+		return nil, err
+	case isPlace:
+		return r.open(ctx, source)
+	}
+	return r.marketplace(ctx, operand, ref)
+}
+
+// locate reads an operand as a folder or a git address. isPlace is false for a name.
+func (r *Resolver) locate(operand, ref string) (source lock.Source, isPlace bool, err error) {
+	if rest, ok := strings.CutPrefix(operand, "~/"); ok && r.Dirs.Home != "" {
+		operand = filepath.Join(r.Dirs.Home, rest)
+	}
+	if info, err := os.Stat(operand); err == nil {
+		source, err := r.folderSource(operand, info)
+		source.Ref = ref
+		return source, true, err
+	}
+	first, _, hasSlash := strings.Cut(filepath.ToSlash(operand), "/")
+	_, firstErr := os.Stat(first)
+	if source, ok := parseRemote(operand); ok && (isURL(operand) || firstErr != nil) {
+		source.Ref = cmp.Or(ref, source.Ref)
+		return source, true, nil
+	}
+	if hasSlash && !strings.Contains(first, "@") || operand == "" {
+		return source, false, diag.SourceMissing.At(operand, 0, "no such folder")
+	}
+	return source, false, nil
+}
+
+func (r *Resolver) folderSource(name string, info fs.FileInfo) (lock.Source, error) {
+	dir, err := filepath.Abs(name)
+	if err != nil {
+		return lock.Source{}, err
+	}
+	if !info.IsDir() {
+		if dir = filepath.Dir(dir); filepath.Base(dir) != ".claude-plugin" {
+			return lock.Source{}, diag.NotAPlugin.At(name, 0, "is a file, not a plugin's folder")
+		}
+	}
+	if filepath.Base(dir) == ".claude-plugin" {
+		dir = filepath.Dir(dir)
+	}
+	if relative, err := filepath.Rel(r.Project, userdirs.Resolve(dir)); err == nil && r.Project != "" {
+		dir = relative
+	}
+	return lock.Source{Path: filepath.ToSlash(dir)}, nil
+}
+
+// open reads a source's top. A Commit in it pins that commit.
+func (r *Resolver) open(ctx context.Context, source lock.Source) (*Catalog, error) {
+	key := lock.Source{Path: source.Path, URL: source.URL, Ref: source.Ref, Commit: source.Commit, Dir: source.Dir}
+	stored, _ := r.catalogs.LoadOrStore(key, sync.OnceValues(func() (*Catalog, error) { return r.readCatalog(ctx, key) }))
+	once, _ := stored.(func() (*Catalog, error))
+	return once()
+}
+
+func (r *Resolver) readCatalog(ctx context.Context, source lock.Source) (*Catalog, error) {
+	dir := filepath.FromSlash(source.Path)
+	if source.Path != "" && !filepath.IsAbs(dir) {
+		dir = filepath.Join(r.Project, dir)
+	}
+	c := &Catalog{Source: source, name: filepath.Base(dir)}
+	if source.URL != "" || source.Ref != "" {
+		address := cmp.Or(source.URL, dir)
+		fetched, err := r.fetch(ctx, address, cmp.Or(source.Commit, source.Ref))
+		if err != nil {
+			return nil, err
+		}
+		dir, c.Source.URL, c.Source.Commit = fetched.dir, Public(source.URL), fetched.commit
+		c.name = strings.TrimSuffix(path.Base(cmp.Or(source.Dir, strings.ReplaceAll(Public(address), ":", "/"))), ".git")
+	}
+	var err error
+	if c.files, err = tree.Open(dir, r.Output); err == nil && source.Dir != "" {
+		c.files, err = c.files.Within(source.Dir)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, diag.SourceMissing.At(cmp.Or(source.Dir, source.Path), 0, "no such folder")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if c.Market, err = plugin.ReadMarketplace(c.files); c.Market != nil {
+		c.Source.Marketplace = c.Market.Name
+	}
+	return c, err
+}
+
+// Reopen reads a plugin again from where the lock says it came. pinned asks
+// for the very commits that the lock names.
+func (r *Resolver) Reopen(ctx context.Context, record *lock.Plugin, pinned bool) *Found {
+	source := record.Source
+	if source.Claude {
+		found := r.inClaude(ctx, source.Entry, source.Marketplace)
+		if found != nil && (source.URL == "" || !pinned || found.Source.Commit == source.Commit) {
+			return found
+		}
+		if source.URL == "" {
+			return &Found{Name: record.Name, Source: source, Err: diag.SourceMissing.New("%s is no longer there", source)}
+		}
+	}
+	if !pinned {
+		source.Commit, source.EntryCommit = "", ""
+	}
+	found := &Found{Name: record.Name, Source: record.Source}
+	catalog, err := r.open(ctx, source)
+	switch {
+	case err != nil:
+		found.Err = err
+	case source.Entry == "":
+		found = catalog.self()
+	case catalog.Market == nil || catalog.Market.Find(source.Entry) == nil:
+		found.Err = diag.SourceMissing.New("%s no longer offers %s", catalog.Source, source.Entry).WithHint("remove it with kiroify uninstall %s", record.Name)
+	default:
+		found = r.readEntry(ctx, catalog, catalog.Market.Find(source.Entry), source.EntryCommit)
+	}
+	found.Source.Claude = source.Claude
+	return found
+}
+
+func (c *Catalog) self() *Found {
+	found := &Found{Name: c.name, Source: c.Source, catalog: c}
+	found.Source.Marketplace = ""
+	return found.read(c.files, nil)
+}
+
+func (f *Found) read(files *tree.FS, entry *plugin.Entry) *Found {
+	f.Files = files
+	if f.Plugin, f.Err = plugin.Read(files, f.Name, entry); f.Err == nil {
+		f.Name = f.Plugin.Name
+	}
+	return f
+}

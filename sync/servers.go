@@ -1,0 +1,145 @@
+package sync
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/go-faster/jx"
+
+	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/internal/jsonc"
+	"github.com/kiroify/kiroify/internal/textfile"
+	"github.com/kiroify/kiroify/internal/userdirs"
+	"github.com/kiroify/kiroify/plugin"
+)
+
+const maxAccountSize = 512 << 20
+
+// accountServers is all that is taken from .claude.json, which also holds the
+// account and every project's history.
+type accountServers struct {
+	User json.RawMessage
+	// perProject counts the servers that belong to one project each.
+	perProject int
+	err        error
+}
+
+func (r *reader) readAccount() (servers accountServers) {
+	if r.Project != "" || !r.wants(plugin.KindMCP) {
+		return servers
+	}
+	name := r.dirs.ClaudeJSON
+	info, err := os.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return servers
+	case err != nil:
+		return accountServers{err: err}
+	case !info.Mode().IsRegular() || info.Size() > maxAccountSize:
+		return accountServers{err: diag.Limit.At(name, 0, "is not a file of at most %d MiB", maxAccountSize>>20).WithHint("clear its old history in Claude Code")}
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return accountServers{err: err}
+	}
+	defer file.Close()
+	// Claude Code writes strict JSON, which is skimmed in one pass.
+	if servers = skim(jx.Decode(file, 128<<10)); servers.err == nil {
+		return servers
+	}
+	// A person has edited or damaged it.
+	raw, err := os.ReadFile(name)
+	var text string
+	if err == nil {
+		text, err = textfile.Decode(name, raw)
+	}
+	var strict json.RawMessage
+	if err == nil {
+		err = jsonc.Unmarshal(name, text, &strict)
+	}
+	if err != nil {
+		return accountServers{err: err}
+	}
+	if servers = skim(jx.DecodeBytes(strict)); servers.err != nil {
+		servers.err = diag.BadJSON.At(name, 1, "the file must hold an object")
+	}
+	return servers
+}
+
+func skim(d *jx.Decoder) (servers accountServers) {
+	// members visits an object, and skips anything else.
+	members := func(visit func(key string) error) error {
+		if d.Next() != jx.Object {
+			return d.Skip()
+		}
+		return d.Obj(func(_ *jx.Decoder, key string) error { return visit(key) })
+	}
+	project := func(key string) error {
+		if key != "mcpServers" {
+			return d.Skip()
+		}
+		return members(func(string) error {
+			servers.perProject++
+			return d.Skip()
+		})
+	}
+	servers.err = d.Obj(func(_ *jx.Decoder, key string) (err error) {
+		switch key {
+		case "mcpServers":
+			var raw jx.Raw
+			raw, err = d.RawAppend(nil)
+			servers.User = json.RawMessage(bytes.TrimSpace(raw))
+		case "projects":
+			err = members(func(string) error { return members(project) })
+		default:
+			err = d.Skip()
+		}
+		return err
+	})
+	return servers
+}
+
+func (r *reader) readServers(s settings, account accountServers) {
+	if !r.wants(plugin.KindMCP) {
+		return
+	}
+	hold := func(file string, err error) {
+		if err != nil {
+			r.Held = append(r.Held, plugin.Part{Kind: plugin.KindMCP, Source: file})
+			r.Note(diag.From(err))
+		}
+	}
+	hold(s.file.Name, r.AddServers(s.file, s.MCPServers))
+	if r.Project != "" {
+		hold(".mcp.json", r.readProjectServers())
+	} else {
+		file := plugin.File{Name: filepath.Base(r.dirs.ClaudeJSON)}
+		r.setup.outside = append(r.setup.outside, userdirs.Resolve(r.dirs.ClaudeJSON))
+		hold(file.Name, cmp.Or(account.err, r.AddServers(file, account.User)))
+		if account.perProject > 0 {
+			r.Note(diag.NotSynced.At(file.Name, 0, "MCP servers that belong to one project each: %d", account.perProject).
+				WithHint("add one with claude mcp add --scope user to have it synced"))
+		}
+	}
+	for i, server := range r.Servers {
+		r.Servers[i].Disabled = server.Disabled || slices.Contains(s.DisabledServers, server.Name)
+	}
+}
+
+func (r *reader) readProjectServers() error {
+	file, err := plugin.ReadFile(r.FS, ".mcp.json")
+	if err != nil || file.Name == "" {
+		return cmp.Or(err, r.unreachable(".mcp.json"))
+	}
+	var raw json.RawMessage
+	if err := file.Decode(&raw); err != nil {
+		return err
+	}
+	return r.AddServerFile(file, raw)
+}
