@@ -1,0 +1,96 @@
+package hook
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"time"
+)
+
+// The bounds on reading Kiro's payload. Some versions never close stdin.
+const (
+	maxPayload  = 64 << 20
+	payloadWait = 5 * time.Second
+)
+
+// A payload is what Kiro writes to stdin.
+type payload struct {
+	SessionID         string          `json:"session_id"`
+	Event             string          `json:"hook_event_name"`
+	Cwd               string          `json:"cwd"`
+	Prompt            string          `json:"prompt"`
+	Tool              string          `json:"tool_name"`
+	Input             json.RawMessage `json:"tool_input"`
+	Response          json.RawMessage `json:"tool_response"`
+	AssistantResponse string          `json:"assistant_response"`
+	Summary           string          `json:"summary"`
+
+	// workDir is Cwd if that exists, and otherwise this process's.
+	workDir string
+}
+
+// legacy reports whether the 2.x engine is calling. It spells events in camelCase.
+func (p payload) legacy() bool {
+	return p.Event != "" && p.Event[0] >= 'a'
+}
+
+func readPayload(stdin io.Reader) (json.RawMessage, error) {
+	var raw json.RawMessage
+	done := make(chan error, 1)
+	go func() { done <- json.NewDecoder(io.LimitReader(stdin, maxPayload)).Decode(&raw) }()
+	select {
+	case err := <-done:
+		if errors.Is(err, io.EOF) {
+			return nil, errors.New("the payload on stdin is empty")
+		}
+		if err != nil {
+			// The decoder's own message would quote the payload into the log.
+			return nil, errors.New("the payload on stdin is not JSON of at most 64 MiB")
+		}
+		return raw, nil
+	case <-time.After(payloadWait):
+		return nil, errors.New("no payload arrived on stdin within " + payloadWait.String())
+	}
+}
+
+func (p *payload) decode(raw json.RawMessage) error {
+	if raw[0] != '{' || json.Unmarshal(raw, p) != nil {
+		return errors.New("the payload on stdin does not have Kiro's shape")
+	}
+	// One version sent the input as a string of JSON.
+	var inner string
+	if len(p.Input) > 0 && p.Input[0] == '"' && json.Unmarshal(p.Input, &inner) == nil && json.Valid([]byte(inner)) {
+		p.Input = json.RawMessage(inner)
+	}
+	return nil
+}
+
+// An event is what a script reads on stdin, in Claude Code's shape.
+type event struct {
+	SessionID      string `json:"session_id"`
+	TranscriptPath string `json:"transcript_path"`
+	Cwd            string `json:"cwd"`
+	PermissionMode string `json:"permission_mode"`
+	Name           string `json:"hook_event_name"`
+
+	Source             string  `json:"source,omitempty"`
+	Prompt             *string `json:"prompt,omitempty"`
+	Reason             string  `json:"reason,omitempty"`
+	Trigger            string  `json:"trigger,omitempty"`
+	CustomInstructions *string `json:"custom_instructions,omitempty"`
+	CompactSummary     string  `json:"compact_summary,omitempty"`
+
+	Tool     string `json:"tool_name,omitempty"`
+	Input    any    `json:"tool_input,omitempty"`
+	UseID    string `json:"tool_use_id,omitempty"`
+	Response any    `json:"tool_response,omitempty"`
+	Error    string `json:"error,omitempty"`
+
+	AgentID        string  `json:"agent_id,omitempty"`
+	AgentType      string  `json:"agent_type,omitempty"`
+	StopHookActive *bool   `json:"stop_hook_active,omitempty"`
+	LastMessage    *string `json:"last_assistant_message,omitempty"`
+
+	// subject is what matchers are tested against; empty means that they are ignored.
+	subject string
+}
