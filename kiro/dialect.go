@@ -1,6 +1,7 @@
 package kiro
 
 import (
+	"github.com/kiroify/kiroify/internal/bundle"
 	"github.com/kiroify/kiroify/plugin"
 )
 
@@ -35,6 +36,18 @@ func dialectOf(version int) dialect {
 		policies:      true,
 		skillTool:     "disclose_context",
 		builtinAgents: map[string]string{"general-purpose": "general-task-execution", "Explore": "context-gatherer"},
+	}
+}
+
+// Target returns the file in .kiro that stands for a named component.
+func Target(kind plugin.Kind, name string) string {
+	switch kind {
+	case plugin.KindSkill, plugin.KindCommand:
+		return "skills/" + name + "/SKILL.md"
+	case plugin.KindAgent, plugin.KindSteering, plugin.KindHook:
+		return Paths(kind, name)[0]
+	default:
+		return bundle.ServersFile
 	}
 }
 

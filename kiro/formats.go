@@ -20,6 +20,10 @@ const (
 	// MaxServerTimeout is in milliseconds.
 	MaxServerTimeout = 600_000
 	HookVersion      = "v1"
+	// These bound an agent's file:// resources, in files and in characters.
+	MaxResourceFiles = 32
+	MaxResourceFile  = 50_000
+	MaxResourceTotal = 100_000
 )
 
 // An Agent is a custom agent's JSON file.
@@ -114,7 +118,8 @@ func UsesMatcher(trigger string) (tool, file bool) {
 // TriggerFor returns today's name for a trigger of 2.x, or "".
 func TriggerFor(old string) string {
 	return map[string]string{
-		"agentSpawn": hookspec.SessionStart, "userPromptSubmit": hookspec.UserPromptSubmit, "promptSubmit": hookspec.UserPromptSubmit,
+		"agentSpawn": hookspec.SessionStart, "sessionStart": hookspec.SessionStart, "AfterFileEdit": "PostFileSave",
+		"userPromptSubmit": hookspec.UserPromptSubmit, "promptSubmit": hookspec.UserPromptSubmit,
 		"preToolUse": hookspec.PreToolUse, "postToolUse": hookspec.PostToolUse, "agentStop": hookspec.Stop, "stop": hookspec.Stop,
 		"fileEdited": "PostFileSave", "fileCreated": "PostFileCreate", "fileDeleted": "PostFileDelete",
 		"preTaskExecution": "PreTaskExec", "postTaskExecution": "PostTaskExec", "userTriggered": "Manual",
@@ -149,6 +154,27 @@ func ReservesServer(name string) bool {
 // ValidSkillName reports whether Kiro's rule for skill names holds.
 func ValidSkillName(name string) bool {
 	return name != "" && len(name) <= 64 && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+}
+
+// ValidPromptName reports whether a file in prompts/ can be run by that name.
+func ValidPromptName(name string) bool {
+	return len(name) <= 50 && ValidSkillName(strings.ToLower(strings.ReplaceAll(name, "_", "-")))
+}
+
+// PlausibleModel tells Kiro's model ids, whose versions have a dot, from Claude Code's.
+func PlausibleModel(id string) bool {
+	claudeCodes := slices.Contains([]string{"", "inherit", "sonnet", "opus", "haiku"}, strings.ToLower(id))
+	return !claudeCodes && (!strings.HasPrefix(id, "claude-") || strings.Contains(id, ".") || strings.Count(id, "-") == 2 && id != "claude-sonnet-4")
+}
+
+// LeavesProject reports whether a file pattern points outside the workspace.
+func LeavesProject(glob string) bool {
+	return strings.HasPrefix(glob, "/") || strings.HasPrefix(glob, "~") || strings.HasPrefix(glob, "../")
+}
+
+// AcceptsRedirect reports whether an OAuth redirect, as :port, host:port or a URL, is on this machine.
+func AcceptsRedirect(address string) bool {
+	return strings.HasPrefix(address, ":") || AcceptsURL("http://"+strings.TrimPrefix(address, "http://"))
 }
 
 // AcceptsURL reports whether Kiro connects to an address: HTTPS, or HTTP on this machine.

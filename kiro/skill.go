@@ -14,7 +14,8 @@ import (
 	"github.com/kiroify/kiroify/transform"
 )
 
-const manualOnlyNotice = " Use only when the user asks for this skill by name."
+// ManualOnlyNotice ends the description of a skill that only people may start.
+const ManualOnlyNotice = "Use only when the user asks for this skill by name."
 
 // skill converts a skill or a command.
 func (o *output) skill(doc *plugin.Document) {
@@ -52,7 +53,7 @@ func (o *output) skillText(doc *plugin.Document, at *place) string {
 func (o *output) skillHeader(doc *plugin.Document, at *place) string {
 	name, notice := o.names[doc], ""
 	if manualOnly(doc) {
-		notice = manualOnlyNotice
+		notice = " " + ManualOnlyNotice
 	}
 	description := at.describe(doc, "The "+name+" skill", len(notice))
 	if notice != "" && !strings.ContainsAny(description[len(description)-1:], ".!?") && description[len(description)-1] < 0x80 {

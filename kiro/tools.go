@@ -62,57 +62,8 @@ func (d dialect) toolWord(name string) (string, bool) {
 	return "", false
 }
 
-// A Builtin is one of Kiro's built-in tools.
-type Builtin struct {
-	// Name is how an agent lists it today.
-	Name string
-	// Old lists its names in 2.x.
-	Old []string
-	// IDs are the names that Kiro 3's hooks see.
-	IDs        []string
-	Capability string
-}
-
-// Builtins lists Kiro's own tools.
-func Builtins() []Builtin {
-	return []Builtin{
-		{"read", []string{"fs_read", "readFile", "fsRead"}, []string{"read_file", "read_files", "list_directory"}, "fs_read"},
-		{"write", []string{"fs_write", "writeFile", "fsWrite"}, []string{"fs_write", "fs_append", "str_replace", "delete_file"}, "fs_write"},
-		{"shell", []string{"execute_bash", "execute_cmd", "executeBash"}, []string{"execute_bash", "execute_pwsh", "control_bash_process"}, "shell"},
-		{"glob", []string{"listDirectory"}, []string{"file_search"}, "fs_read"},
-		{"grep", []string{"grepSearch"}, []string{"grep_search"}, "fs_read"},
-		{"file_search", []string{"fileSearch"}, []string{"file_search"}, "fs_read"},
-		{"web_fetch", []string{"webFetch"}, []string{"web_fetch"}, "web_fetch"},
-		{"web_search", []string{"webSearch"}, []string{"remote_web_search"}, "web_search"},
-		{"subagent", []string{"use_subagent"}, []string{"invoke_sub_agent", "orchestrate_subagent"}, "subagent"},
-	}
-}
-
-// FindBuiltin looks a tool up by its present or its old name.
-func FindBuiltin(name string) (Builtin, bool) {
-	for _, t := range Builtins() {
-		if t.Name == name || slices.Contains(t.Old, name) {
-			return t, true
-		}
-	}
-	return Builtin{}, false
-}
-
-// IsAWSTool reports whether name is the built-in AWS tool, which Kiro 3 removed.
-func IsAWSTool(name string) bool {
-	return name == "aws_tool" || name == "use_aws" || name == "aws"
-}
-
 // IsClaudeTool reports whether name is one of Claude Code's, which selects nothing in Kiro.
 func IsClaudeTool(name string) bool {
 	t, ok := findTool(name)
 	return ok && t.claude == name || strings.HasPrefix(name, "mcp__")
-}
-
-// BuiltinFor returns Kiro's tool for one of Claude Code's.
-func BuiltinFor(claude string) (Builtin, bool) {
-	if t, ok := findTool(claude); ok && len(t.grants) > 0 {
-		return FindBuiltin(t.grants[0])
-	}
-	return Builtin{}, false
 }

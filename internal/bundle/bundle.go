@@ -111,7 +111,7 @@ type Component struct {
 	Name   string `json:"name"`
 	Source string `json:"source"`
 	Target string `json:"target"`
-	Status Status `json:"status"`
+	Status Status `json:"status,omitempty"`
 	// Runs is the command that Kiro will start by itself.
 	Runs string `json:"runs,omitempty"`
 }

@@ -136,6 +136,11 @@ func Sort(list []Diagnostic) []Diagnostic {
 	return slices.Compact(list)
 }
 
+// Without drops the diagnostics that the user accepts. An error always stays.
+func Without(list []Diagnostic, ids []string) []Diagnostic {
+	return slices.DeleteFunc(list, func(d Diagnostic) bool { return d.Severity != Error && slices.Contains(ids, d.ID) })
+}
+
 // Has reports whether any diagnostic has that severity.
 func Has(list []Diagnostic, severity Severity) bool {
 	return slices.ContainsFunc(list, func(d Diagnostic) bool { return d.Severity == severity })

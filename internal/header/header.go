@@ -51,6 +51,11 @@ func (f Field) Items() []string {
 	return items
 }
 
+// Bracketed reports whether the value is written as [a, list] or {a: map}.
+func (f Field) Bracketed() bool {
+	return f.Node != nil && f.Node.Style == yaml.FlowStyle
+}
+
 // Bool reads the value as Claude Code does, and says whether it is a boolean.
 func (f Field) Bool() (value, ok bool) {
 	switch strings.ToLower(f.Text) {

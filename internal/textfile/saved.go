@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"bytes"
+	"io/fs"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -26,6 +27,15 @@ func Open(name string, raw []byte) (Saved, error) {
 		return saved, diag.Encoding.At(name, 0, "is not valid text, so editing it would damage it")
 	}
 	return saved, nil
+}
+
+// OpenFile is [Open] for a file of at most [MaxSize] bytes.
+func OpenFile(fsys fs.FS, name string) (Saved, error) {
+	raw, err := readBytes(fsys, name)
+	if err != nil {
+		return Saved{}, err
+	}
+	return Open(name, raw)
 }
 
 // Encode returns text in the file's own encoding.

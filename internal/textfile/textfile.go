@@ -32,20 +32,28 @@ func Read(fsys fs.FS, name string) (string, error) {
 
 // ReadMarked is [Read], and also says whether there was a byte order mark.
 func ReadMarked(fsys fs.FS, name string) (text string, marked bool, err error) {
-	info, err := fs.Stat(fsys, name)
+	raw, err := readBytes(fsys, name)
 	if err != nil {
 		return "", false, err
-	}
-	if err := Admit(name, info); err != nil {
-		return "", false, err
-	}
-	raw, err := fs.ReadFile(fsys, name)
-	if err != nil {
-		return "", false, diag.In(name, err)
 	}
 	marked, _ = Marked(raw)
 	text, err = Decode(name, raw)
 	return text, marked, err
+}
+
+func readBytes(fsys fs.FS, name string) ([]byte, error) {
+	info, err := fs.Stat(fsys, name)
+	if err == nil {
+		err = Admit(name, info)
+	}
+	if err != nil {
+		return nil, err
+	}
+	raw, err := fs.ReadFile(fsys, name)
+	if err != nil {
+		return nil, diag.In(name, err)
+	}
+	return raw, nil
 }
 
 // Admit refuses a file that would hang or flood a reader.

@@ -59,12 +59,8 @@ func (w *Workspace) Finish(report *Report, plan *engine.Plan) error {
 	}
 	report.Plan, report.Saved = plan, plan.Saved
 	report.Changes = append(report.Changes, plan.Changes...)
-	report.Diagnostics = diag.Sort(append(report.Diagnostics, w.accepted(plan.Diagnostics)...))
+	report.Diagnostics = diag.Sort(append(report.Diagnostics, diag.Without(plan.Diagnostics, w.Ignore)...))
 	return nil
-}
-
-func (w *Workspace) accepted(list []diag.Diagnostic) []diag.Diagnostic {
-	return slices.DeleteFunc(list, func(d diag.Diagnostic) bool { return d.Severity != diag.Error && slices.Contains(w.Ignore, d.ID) })
 }
 
 func (d *deployment) convert() error {
@@ -158,6 +154,7 @@ func (d *deployment) summarise() *Report {
 	report.Diagnostics = slices.Clone(report.Diagnostics)
 	for _, it := range d.items {
 		entry := Plugin{Name: it.Name, Version: it.record.Version, Source: it.Source.String(), Outcome: Written, Components: []bundle.Component{}}
+		entry.Own = it.Plugin != nil && it.Plugin.Scope != plugin.Packaged
 		if it.Files != nil {
 			entry.Dir = it.Files.RealPath(".")
 		}
@@ -184,8 +181,9 @@ func (d *deployment) summarise() *Report {
 	for _, record := range d.remove {
 		report.Plugins = append(report.Plugins, Plugin{
 			Name: record.Name, Version: record.Version, Source: record.Source.String(), Outcome: Removed, Components: []bundle.Component{},
+			Own: isOwnSetup(record),
 		})
 	}
-	report.Diagnostics = diag.Sort(d.accepted(report.Diagnostics))
+	report.Diagnostics = diag.Sort(diag.Without(report.Diagnostics, d.Ignore))
 	return &report
 }

@@ -29,48 +29,6 @@ type Workspace struct {
 	Power bool
 }
 
-// A Report is what a command did, or would do.
-type Report struct {
-	Version     int               `json:"version"`
-	Plugins     []Plugin          `json:"plugins"`
-	Changes     []engine.Change   `json:"changes"`
-	Diagnostics []diag.Diagnostic `json:"diagnostics"`
-	// Saved is the folder that holds copies of what was overridden.
-	Saved string `json:"saved,omitempty"`
-
-	// Plan is nil if the run stopped before planning.
-	Plan *engine.Plan `json:"-"`
-	// Refused means that --strict found a loss.
-	Refused bool `json:"-"`
-}
-
-// A Plugin is one plugin's part of a report.
-type Plugin struct {
-	Name       string             `json:"name"`
-	Version    string             `json:"version"`
-	Source     string             `json:"source"`
-	Outcome    Outcome            `json:"outcome"`
-	Components []bundle.Component `json:"components"`
-	// Dir is where its source is on disk.
-	Dir string `json:"-"`
-}
-
-// Outcome is what became of a plugin.
-type Outcome string
-
-// The outcomes.
-const (
-	Written Outcome = "written"
-	Removed Outcome = "removed"
-	Skipped Outcome = "skipped"
-	Failed  Outcome = "failed"
-)
-
-// NewReport returns an empty report, whose lists are [] in JSON.
-func NewReport() *Report {
-	return &Report{Version: 1, Plugins: []Plugin{}, Changes: []engine.Change{}, Diagnostics: []diag.Diagnostic{}}
-}
-
 // Install installs plugins from sources.
 func (w *Workspace) Install(ctx context.Context, operands []string, selection source.Selection) (*Report, error) {
 	d, err := w.gather(ctx, lock.ByInstall, operands, selection)

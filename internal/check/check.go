@@ -1,0 +1,164 @@
+// Package check finds what Kiro would skip or misread in a .kiro tree, whoever
+// wrote it. Start at [Tree.Check]. Kiro's names and limits come from package
+// kiro, which the writer uses too. To add a check, add a line to the method for
+// that kind of file, with a cause from package diag.
+package check
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/internal/parallel"
+	"github.com/kiroify/kiroify/internal/textfile"
+	"github.com/kiroify/kiroify/internal/tree"
+)
+
+// A Tree is a .kiro folder.
+type Tree struct {
+	// Path is absolute, and Shown is its name in messages.
+	Path, Shown string
+	// Global means the user's own, and Home is their home folder.
+	Global bool
+	Home   string
+}
+
+// A file is one file being checked, on any goroutine.
+type file struct {
+	*Tree
+	// name is relative to the tree.
+	name  string
+	link  bool
+	check func(*file)
+	text  string
+	found []diag.Diagnostic
+
+	// What the checks across files need: the name that it claims, the prompt
+	// file that it uses, and its finding if no agent uses it as one.
+	claims, prompt string
+	unlessPrompt   *diag.Diagnostic
+}
+
+// Check returns the findings, sorted, and how many files were looked at.
+func (t Tree) Check() (findings []diag.Diagnostic, files int) {
+	w := walker{Tree: &t}
+	w.walkTop()
+	_ = parallel.Each(len(w.files), func(i int) error {
+		w.files[i].check(w.files[i])
+		return nil
+	})
+	compare(w.files)
+	findings = w.found
+	for _, f := range w.files {
+		findings = append(findings, f.found...)
+	}
+	for i := range findings {
+		findings[i].File = path.Join(filepath.ToSlash(t.Shown), findings[i].File)
+	}
+	return diag.Sort(findings), len(w.files)
+}
+
+// compare runs the checks that take more than one file.
+func compare(files []*file) {
+	claimed, prompts := map[string]string{}, map[string]bool{}
+	for _, f := range files {
+		prompts[f.prompt] = true
+	}
+	for _, f := range files {
+		switch {
+		case prompts[f.name] && strings.HasPrefix(f.name, "agents/"):
+			f.found = nil
+			f.report(diag.PromptInAgents, 0, "is a prompt, not an agent")
+		case f.unlessPrompt != nil:
+			f.found = append(f.found, *f.unlessPrompt)
+		case claimed[f.claims] != "":
+			f.report(diag.NameClash, 0, "%s is also in %s", f.claims, claimed[f.claims])
+		case f.claims != "":
+			claimed[f.claims] = f.name
+		}
+	}
+}
+
+func (f *file) report(cause *diag.Cause, line int, format string, args ...any) *diag.Diagnostic {
+	f.found = append(f.found, cause.At(f.name, max(line, 1), format, args...))
+	return &f.found[len(f.found)-1]
+}
+
+func (f *file) fail(err error) {
+	d := diag.In(f.name, err)
+	d.Line = max(d.Line, 1)
+	f.found = append(f.found, d)
+}
+
+// read loads the file's text, and reports whether it could.
+func (f *file) read() bool {
+	raw, err := f.readBytes()
+	if err == nil {
+		f.text, err = textfile.Decode(f.name, raw)
+	}
+	if err != nil {
+		f.fail(err)
+	} else if marked, wide := textfile.Marked(raw); wide {
+		f.report(diag.FileEncoding, 1, "is UTF-16")
+	} else if marked {
+		f.report(diag.FileEncoding, 1, "has a byte order mark")
+	}
+	return err == nil
+}
+
+func (f *file) readBytes() ([]byte, error) {
+	opened, err := tree.OpenFile(f.onDisk(f.name), os.O_RDONLY, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	info, err := opened.Stat()
+	if err == nil {
+		err = textfile.Admit(f.name, info)
+	}
+	if err != nil {
+		return nil, err
+	}
+	raw := make([]byte, info.Size())
+	_, err = io.ReadFull(opened, raw)
+	return raw, err
+}
+
+func (t *Tree) onDisk(name string) string {
+	return filepath.Join(t.Path, filepath.FromSlash(name))
+}
+
+// stat finds a path that is absolute, starts with ~, or is relative to dir inside the tree.
+func (t *Tree) stat(dir, name string) fs.FileInfo {
+	place := t.onDisk(path.Join(dir, name))
+	if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
+		place = filepath.Join(t.Home, rest)
+	} else if filepath.IsAbs(name) {
+		place = name
+	} else if rest, inTree := strings.CutPrefix(path.Join(dir, name), "../.kiro/"); inTree {
+		// The tree may have another name for now.
+		place = t.onDisk(rest)
+	}
+	info, _ := os.Stat(place)
+	return info
+}
+
+// needs reports a path that leads nowhere. One with a placeholder cannot be judged.
+func (f *file) needs(line int, dir, name string) {
+	if !strings.ContainsAny(name, "*?<>{}[]$%") && !slices.Contains(strings.Split(name, "/"), "...") && f.stat(dir, name) == nil {
+		f.report(diag.PathDangling, line, "%s is not there", name)
+	}
+}
+
+// needsFromProject is [file.needs] for a path from the project's root, which a
+// global file cannot know.
+func (f *file) needsFromProject(line int, name string) {
+	if !f.Global || filepath.IsAbs(name) || strings.HasPrefix(name, "~/") {
+		f.needs(line, "..", name)
+	}
+}

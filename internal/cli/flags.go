@@ -1,0 +1,165 @@
+package cli
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/kiroify/kiroify/internal/bundle"
+	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/internal/source"
+)
+
+// flags holds the values that several commands share.
+type flags struct {
+	json, verbose       bool
+	output              string
+	global              bool
+	dryRun, diff, force bool
+	check, strict       bool
+}
+
+// writes reports whether the run may change anything.
+func (f *flags) writes() bool {
+	return !f.dryRun && !f.diff && !f.check
+}
+
+func toggle(name, help string, value *bool, aliases ...string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Aliases: aliases, Usage: help, Destination: value, DisableDefaultText: true}
+}
+
+func (f *flags) forReports() []cli.Flag {
+	return []cli.Flag{
+		toggle("json", "print one JSON document", &f.json),
+		toggle("verbose", "list every item", &f.verbose, "v"),
+	}
+}
+
+func (f *flags) forOutput(help string) cli.Flag {
+	return &cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: help, Destination: &f.output}
+}
+
+func (f *flags) forGlobal() cli.Flag {
+	return toggle("global", "use $KIRO_HOME or ~/.kiro", &f.global, "g")
+}
+
+func (f *flags) forFolder() []cli.Flag {
+	return []cli.Flag{f.forOutput("use the project, or the .kiro folder, at `DIR`"), f.forGlobal()}
+}
+
+func (f *flags) forWriting() []cli.Flag {
+	return append([]cli.Flag{
+		toggle("dry-run", "say what would change, and change nothing", &f.dryRun),
+		toggle("diff", "a dry run that prints a unified diff", &f.diff),
+		toggle("force", "override your edits to kiroify's files, after saving a copy", &f.force),
+	}, f.forReports()...)
+}
+
+func (f *flags) forConverting() []cli.Flag {
+	return append([]cli.Flag{
+		&cli.StringFlag{Name: "to", Aliases: []string{"target"}, Value: "kiro", Usage: "the `TOOL` to convert for", Action: oneOf("to", "kiro")},
+		&cli.StringFlag{Name: "kiro", Value: "3", Usage: "write for Kiro `VERSION` 2 or 3", Action: oneOf("kiro", "2", "3")},
+		toggle("remote-mcp", "write remote MCP servers too", nil),
+		toggle("no-hooks", "leave hooks out", nil),
+		&cli.StringSliceFlag{Name: "model", Usage: "give agents a model, as `CLAUDE=KIRO`"},
+		&cli.StringSliceFlag{Name: "config", Usage: "set a plugin's option, as `KEY=VALUE`"},
+		toggle("strict", "write nothing, and exit 3, if anything would be lost", &f.strict),
+		ignoreFlag(),
+		toggle("check", "write nothing, and exit 3 if anything would change", &f.check),
+	}, f.forWriting()...)
+}
+
+func ignoreFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "ignore", Usage: "accept the warnings with this `ID`"}
+}
+
+func refFlag() cli.Flag {
+	return &cli.StringFlag{Name: "ref", Aliases: []string{"branch"}, Usage: "take a branch, tag or commit `REF`"}
+}
+
+func selectionFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "plugin", Usage: "choose a marketplace's plugin by `NAME`"},
+		toggle("all", "choose all of a marketplace's plugins", nil),
+		toggle("local-only", "leave out entries that live in other repositories", nil),
+		refFlag(),
+	}
+}
+
+func selection(c *cli.Context) source.Selection {
+	return source.Selection{Plugins: list(c, "plugin"), All: c.Bool("all"), LocalOnly: c.Bool("local-only"), Ref: c.String("ref")}
+}
+
+func oneOf(name string, allowed ...string) func(*cli.Context, string) error {
+	return func(c *cli.Context, value string) error {
+		if slices.Contains(allowed, value) {
+			return nil
+		}
+		return usage(c, "--%s takes %s, not %q", name, strings.Join(allowed, " or "), value)
+	}
+}
+
+// list reads a flag that may be repeated or separated by commas.
+func list(c *cli.Context, name string) []string {
+	return strings.FieldsFunc(strings.Join(c.StringSlice(name), ","), func(r rune) bool { return r == ',' })
+}
+
+func assignments(c *cli.Context, name string) (map[string]string, error) {
+	values := map[string]string{}
+	for _, item := range c.StringSlice(name) {
+		key, value, ok := strings.Cut(item, "=")
+		if !ok || key == "" {
+			return nil, usage(c, "--%s takes a name, = and a value", name)
+		}
+		values[key] = value
+	}
+	return values, nil
+}
+
+// choices returns what applies the command line to remembered options. A flag
+// that is not given changes nothing.
+func choices(c *cli.Context) (func(*bundle.Options), error) {
+	models, err := assignments(c, "model")
+	if err != nil {
+		return nil, err
+	}
+	config, err := assignments(c, "config")
+	return func(o *bundle.Options) {
+		*o = o.WithConfig(o.Config, config)
+		if c.IsSet("kiro") {
+			o.Kiro = c.Int("kiro")
+		}
+		for name, option := range map[string]*bool{"remote-mcp": &o.RemoteMCP, "no-hooks": &o.NoHooks, "copy": &o.Copy, "allow-rules": &o.AllowRules} {
+			if c.IsSet(name) {
+				*option = c.Bool(name)
+			}
+		}
+		merged := map[string]string{}
+		maps.Copy(merged, o.Models)
+		for claude, kiro := range models {
+			merged[strings.ToLower(claude)] = kiro
+		}
+		maps.DeleteFunc(merged, func(_, kiro string) bool { return kiro == "" })
+		o.Models = merged
+	}, err
+}
+
+func ignored(c *cli.Context) ([]string, error) {
+	ids := list(c, "ignore")
+	for _, id := range ids {
+		cause := diag.Lookup(id)
+		if cause == nil {
+			var known []string
+			for _, cause := range diag.Causes() {
+				known = append(known, cause.ID)
+			}
+			return nil, source.Suggest(usage(c, "no diagnostic has the id %s", id), id, known)
+		}
+		if cause.Severity == diag.Error {
+			return nil, usage(c, "%s is an error, and only warnings can be ignored", id)
+		}
+	}
+	return ids, nil
+}

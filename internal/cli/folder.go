@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/internal/engine"
+	"github.com/kiroify/kiroify/internal/lock"
+	"github.com/kiroify/kiroify/internal/source"
+	"github.com/kiroify/kiroify/internal/userdirs"
+)
+
+// A target is the folder that a command works on.
+type target struct {
+	// path is absolute, and shown is as the user would type it.
+	path, shown string
+	// home means the user's own .kiro.
+	home bool
+}
+
+// project returns the folder that holds a project's .kiro, or "".
+func (t target) project() string {
+	if t.home {
+		return ""
+	}
+	return userdirs.Resolve(filepath.Dir(t.path))
+}
+
+// chosen returns the folder that -o or -g names, or else the current project's.
+func (a *app) chosen(c *cli.Context) (target, error) {
+	switch {
+	case a.flags.global && a.flags.output != "":
+		return target{}, usage(c, "name a folder or pass --global, not both")
+	case a.flags.global:
+		return a.home()
+	}
+	t, err := a.exactly(cmp.Or(a.flags.output, "."))
+	if err != nil || t.home || filepath.Base(t.path) == ".kiro" {
+		return t, err
+	}
+	return a.exactly(filepath.Join(a.flags.output, ".kiro"))
+}
+
+func (a *app) home() (target, error) {
+	if a.dirs.Kiro == "" {
+		return target{}, diag.FileAccess.New("there is no home folder").WithHint("set HOME or KIRO_HOME")
+	}
+	t := target{path: a.dirs.Kiro, shown: a.dirs.Kiro, home: true}
+	if t.path == filepath.Join(a.dirs.Home, ".kiro") {
+		t.shown = "~/.kiro"
+	}
+	return t, nil
+}
+
+func (a *app) exactly(dir string) (target, error) {
+	absolute, err := filepath.Abs(dir)
+	if err == nil && a.dirs.Kiro != "" && userdirs.Resolve(absolute) == userdirs.Resolve(a.dirs.Kiro) {
+		return a.home()
+	}
+	return target{path: absolute, shown: filepath.Clean(dir)}, err
+}
+
+// existing returns the tree that check or migrate is pointed at, which may have any name.
+func (a *app) existing(c *cli.Context) (target, error) {
+	given, err := operands(c, 0, 1)
+	if err != nil {
+		return target{}, err
+	}
+	if len(given) == 1 {
+		a.flags.output = given[0]
+	}
+	t, err := a.chosen(c)
+	if err != nil {
+		return t, err
+	}
+	if info, err := os.Stat(t.path); err == nil && info.IsDir() {
+		return t, nil
+	}
+	signs := []string{"steering", "settings/mcp.json", "agent-prompts", lock.Path, "plugin.json"}
+	if len(given) == 1 && slices.ContainsFunc(signs, func(sign string) bool { return exists(given[0], sign) }) {
+		return a.exactly(given[0])
+	}
+	return t, diag.FileAccess.At(t.shown, 0, "no such folder").WithHint("name a project that has a .kiro folder, or pass --global")
+}
+
+func exists(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
+	return err == nil
+}
+
+func (a *app) config(t target) engine.Config {
+	return engine.Config{
+		Given: t.path, Shown: t.shown, Home: t.home, State: a.dirs.State,
+		Protected:   []string{a.dirs.Claude, a.dirs.ClaudeJSON},
+		BeforeWrite: a.BeforeWrite,
+		Waiting:     func() { a.console.Status("waiting for another kiroify to finish with " + t.shown) },
+	}
+}
+
+func (a *app) openToWrite(t target) (*engine.Folder, error) {
+	config := a.config(t)
+	config.Write, config.MergeLock = a.flags.writes(), a.flags.force
+	return engine.Open(config)
+}
+
+func (a *app) resolver(project, output string) *source.Resolver {
+	r := &source.Resolver{Dirs: a.dirs, Env: a.Env, Project: project, Output: output}
+	if a.console.Interactive() {
+		r.Progress = func(address string) { a.console.Status("fetching " + address) }
+	}
+	return r
+}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/kiroify/kiroify/internal/console"
+	"github.com/kiroify/kiroify/internal/workspace"
+)
+
+func (a *app) installCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "install",
+		Usage:     "convert plugins into a .kiro folder",
+		UsageText: "kiroify install [<source>...] [flags]",
+		Description: examples(
+			"by name, as in Claude Code", "kiroify install compound-engineering --to kiro",
+			"two plugins of a marketplace on GitHub, for every project", "kiroify install wshobson/agents --plugin python-development --plugin tdd-workflows -g",
+			"see what a folder would add", "kiroify install ./my-plugin --diff",
+			"exactly what the lock names", "kiroify install"),
+		Flags:  slices.Concat(a.flags.forFolder(), selectionFlags(), a.flags.forConverting()),
+		Action: a.install,
+	}
+}
+
+func (a *app) install(c *cli.Context) error {
+	t, err := a.chosen(c)
+	if err != nil {
+		return err
+	}
+	return a.change(c, t, console.Install, func(w *workspace.Workspace) (*workspace.Report, error) {
+		switch {
+		case c.Args().Present():
+			return w.Install(c.Context, c.Args().Slice(), selection(c))
+		case len(w.Folder.Lock.Plugins) == 0:
+			return nil, usage(c, "name a plugin: %s has no lock to restore from", t.shown)
+		case slices.ContainsFunc([]string{"plugin", "all", "local-only", "ref"}, c.IsSet):
+			return nil, usage(c, "name the source to choose from")
+		}
+		return w.Restore(c.Context)
+	})
+}
+
+func (a *app) updateCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "update",
+		Usage:     "bring installed plugins up to date, keeping your edits",
+		UsageText: "kiroify update [<name>...] [flags]",
+		Description: examples(
+			"every plugin of this project", "kiroify update",
+			"one plugin, dropping your edits to it", "kiroify update feature-dev --force"),
+		Flags: slices.Concat(a.flags.forFolder(), a.flags.forConverting()),
+		Action: func(c *cli.Context) error {
+			t, err := a.chosen(c)
+			if err != nil {
+				return err
+			}
+			return a.change(c, t, console.Update, func(w *workspace.Workspace) (*workspace.Report, error) {
+				return w.Update(c.Context, c.Args().Slice())
+			})
+		},
+	}
+}
+
+func (a *app) uninstallCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "uninstall",
+		Usage:       "remove plugins, except for what you edited",
+		UsageText:   "kiroify uninstall <name>... [flags]",
+		Description: examples("from this project", "kiroify uninstall feature-dev", "from ~/.kiro", "kiroify uninstall feature-dev -g"),
+		Flags:       slices.Concat(a.flags.forFolder(), a.flags.forWriting()),
+		Action: func(c *cli.Context) error {
+			names, err := operands(c, 1, -1)
+			if err != nil {
+				return err
+			}
+			t, err := a.chosen(c)
+			if err != nil {
+				return err
+			}
+			return a.change(c, t, console.Uninstall, func(w *workspace.Workspace) (*workspace.Report, error) { return w.Uninstall(names) })
+		},
+	}
+}

@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/kiroify/kiroify/internal/console"
+	"github.com/kiroify/kiroify/internal/watch"
+	"github.com/kiroify/kiroify/internal/workspace"
+	"github.com/kiroify/kiroify/plugin"
+	"github.com/kiroify/kiroify/sync"
+)
+
+func (a *app) syncCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "sync",
+		Usage:     "mirror your Claude Code setup into ~/.kiro",
+		UsageText: "kiroify sync [flags]",
+		Description: examples(
+			"skills, commands, agents, memory, MCP servers, hooks, rules and plugins", "kiroify sync --target kiro",
+			"two kinds, and again whenever they change", "kiroify sync --only skills,mcp --watch",
+			"in CI: fail if .kiro is behind .claude", "kiroify sync --project --check"),
+		Flags: append([]cli.Flag{
+			&cli.StringFlag{Name: "claude-home", Usage: "read Claude Code's folder at `DIR`"},
+			toggle("project", "sync this repository's setup into its .kiro", nil),
+			&cli.StringSliceFlag{Name: "only", Usage: "sync just this `KIND`: " + kindNames()},
+			&cli.StringSliceFlag{Name: "skip", Usage: "leave this `KIND` as it is"},
+			toggle("copy", "convert skills instead of linking them", nil),
+			toggle("allow-rules", "carry allow rules too", nil),
+			toggle("watch", "sync again on every change", nil),
+			toggle("undo", "remove all that sync made", nil),
+		}, a.flags.forConverting()...),
+		Action: a.sync,
+	}
+}
+
+func (a *app) sync(c *cli.Context) error {
+	request, t, err := a.syncRequest(c)
+	if err != nil {
+		return err
+	}
+	if c.Bool("undo") {
+		return a.change(c, t, console.Uninstall, (*workspace.Workspace).Unsync)
+	}
+	var watched []string
+	var latest *workspace.Report
+	once := func(w *workspace.Workspace) (_ *workspace.Report, err error) {
+		latest, watched, err = w.Sync(c.Context, request)
+		return latest, err
+	}
+	err = a.change(c, t, console.Sync, once)
+	if !c.Bool("watch") || watched == nil {
+		return err
+	}
+	a.exitFor(err)
+	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	a.console.Status("watching for changes; Ctrl-C stops")
+	return watch.Run(ctx, watched, func() []string {
+		previous := latest
+		report, err := a.perform(c, t, once)
+		// Claude Code rewrites its files all the time, so a run with no news says nothing.
+		if err == nil && (len(report.Changes) > 0 || previous == nil || !slices.Equal(previous.Diagnostics, report.Diagnostics)) {
+			err = a.conclude(t, console.Sync, report)
+		}
+		a.exitFor(err)
+		a.console.Flush()
+		return watched
+	})
+}
+
+func (a *app) syncRequest(c *cli.Context) (request sync.Request, t target, err error) {
+	if _, err := operands(c, 0, 0); err != nil {
+		return request, t, err
+	}
+	switch {
+	case c.Bool("undo") && slices.ContainsFunc([]string{"only", "skip", "watch"}, c.IsSet):
+		return request, t, usage(c, "--undo removes everything, and takes no --only, --skip or --watch")
+	case c.Bool("watch") && (!a.flags.writes() || a.flags.json):
+		return request, t, usage(c, "--watch takes no --dry-run, --diff, --check or --json")
+	case c.IsSet("claude-home"):
+		a.dirs = a.dirs.WithClaude(c.String("claude-home"))
+	}
+	if request.Only, err = kinds(c, "only"); err != nil {
+		return request, t, err
+	}
+	if request.Skip, err = kinds(c, "skip"); err != nil {
+		return request, t, err
+	}
+	if !c.Bool("project") {
+		t, err = a.home()
+		return request, t, err
+	}
+	a.flags.output = a.repositoryRoot()
+	if t, err = a.chosen(c); err == nil && t.home {
+		err = usage(c, "this is your home folder, not a repository").WithHint("leave out --project")
+	}
+	request.Project = t.project()
+	return request, t, err
+}
+
+// repositoryRoot returns the nearest folder upward with a .claude or a .git, short of the home folder.
+func (a *app) repositoryRoot() string {
+	for dir := "."; ; dir = filepath.Join(dir, "..") {
+		absolute, err := filepath.Abs(dir)
+		if err != nil || absolute == a.dirs.Home || absolute == filepath.Dir(absolute) {
+			return "."
+		}
+		if exists(dir, ".claude") || exists(dir, ".git") {
+			return dir
+		}
+	}
+}
+
+func kindNames() string {
+	var names []string
+	for _, kind := range sync.Kinds() {
+		names = append(names, string(kind))
+	}
+	return strings.Join(names, ", ")
+}
+
+func kinds(c *cli.Context, flag string) ([]plugin.Kind, error) {
+	var chosen []plugin.Kind
+	for _, word := range list(c, flag) {
+		kind := plugin.Kind(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(word)), "s"))
+		if !slices.Contains(sync.Kinds(), kind) {
+			return nil, usage(c, "there is no kind %q", word).WithHint("the kinds are %s", kindNames())
+		}
+		chosen = append(chosen, kind)
+	}
+	return chosen, nil
+}

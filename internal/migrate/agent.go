@@ -1,0 +1,118 @@
+package migrate
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/kiroify/kiroify/internal/bundle"
+	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/internal/jsonc"
+	"github.com/kiroify/kiroify/kiro"
+)
+
+// An oldAgent holds the fields that migrating reads.
+type oldAgent struct {
+	Prompt         string                     `json:"prompt"`
+	Tools          toolList                   `json:"tools"`
+	AllowedTools   []string                   `json:"allowedTools"`
+	ToolsSettings  map[string]json.RawMessage `json:"toolsSettings"`
+	IncludeMCPJSON *bool                      `json:"includeMcpJson"`
+	LegacyMCPJSON  *bool                      `json:"useLegacyMcpJson"`
+	Permissions    *struct{}                  `json:"permissions"`
+}
+
+// A toolList is a list, or "*".
+type toolList []string
+
+func (t *toolList) UnmarshalJSON(raw []byte) error {
+	if string(raw) == `"*"` {
+		raw = []byte(`["*"]`)
+	}
+	return json.Unmarshal(raw, (*[]string)(t))
+}
+
+func (d *document) agent(root jsonc.Object) error {
+	var agent oldAgent
+	if err := jsonc.Unmarshal(d.name, d.text, &agent); err != nil {
+		return err
+	}
+	d.followMoves(root, agent)
+	if agent.LegacyMCPJSON != nil && agent.IncludeMCPJSON == nil {
+		agent.IncludeMCPJSON = agent.LegacyMCPJSON
+		root.Set("includeMcpJson", jsonc.Compact(agent.IncludeMCPJSON))
+	}
+	root.Delete("useLegacyMcpJson")
+	tools := d.renameTools(agent.Tools)
+	if !slices.Equal(tools, agent.Tools) {
+		root.Set("tools", jsonc.Compact(tools))
+	}
+	if err := d.agentHooks(root); err != nil {
+		return err
+	}
+	hadTrust := root.Get("allowedTools") != nil || root.Get("toolsSettings") != nil
+	rules := d.trustRules(root, agent)
+	// In 2.x, tools decided which of mcp.json's servers the agent saw. Kiro 3 adds them all.
+	if old := hadTrust || agent.LegacyMCPJSON != nil || !slices.Equal(tools, agent.Tools); old && agent.Permissions == nil &&
+		agent.IncludeMCPJSON != nil && *agent.IncludeMCPJSON && !kiro.HasEveryServer(tools) {
+		rules = append(rules, bundle.Rule{Capability: "mcp", Exclude: kiro.ListedServers(tools), Effect: "deny"})
+	}
+	d.addRules(root, rules)
+	return nil
+}
+
+// renameTools gives tools today's names, and adds the ids without which some select nothing.
+func (d *document) renameTools(old []string) []string {
+	var tools []string
+	for _, name := range old {
+		if kiro.IsAWSTool(name) {
+			d.byHand(name, name+" is gone in Kiro 3", diag.AWSTool.Hint)
+		}
+		if builtin, known := kiro.FindBuiltin(name); known {
+			name = builtin.Name
+		}
+		for _, wanted := range []string{name, kiro.Companion(name, slices.Concat(old, tools))} {
+			if wanted != "" && !slices.Contains(tools, wanted) {
+				tools = append(tools, wanted)
+			}
+		}
+	}
+	return tools
+}
+
+// addRules appends to the agent's own rules, and renames their capabilities.
+func (d *document) addRules(root jsonc.Object, rules []bundle.Rule) {
+	permissions, ok := root.Child("permissions")
+	if !ok {
+		// Without permissions, Kiro 3 skips an agent that still has toolsSettings.
+		if len(rules) > 0 || root.Get("toolsSettings") != nil {
+			root.Set("permissions", jsonc.Compact(kiro.Permissions{Rules: append([]bundle.Rule{}, rules...)}))
+		}
+		return
+	}
+	for _, rule := range permissions.Objects("rules") {
+		var own bundle.Rule
+		_ = json.Unmarshal(rule.Strict(), &own) // What does not fit is check's to report.
+		if capability := d.capabilityFor(own); capability != own.Capability {
+			rule.Set("capability", jsonc.Compact(capability))
+		}
+		rules = slices.DeleteFunc(rules, func(r bundle.Rule) bool { return slices.Equal(r.Lines(), own.Lines()) })
+	}
+	for _, rule := range rules {
+		permissions.Append("rules", jsonc.Compact(rule))
+	}
+}
+
+// capabilityFor replaces a tool's id with its capability, unless that would allow other tools too.
+func (d *document) capabilityFor(rule bundle.Rule) string {
+	builtin, isTool := kiro.FindBuiltin(rule.Capability)
+	switch {
+	case kiro.IsAWSTool(rule.Capability):
+		d.byHand(rule.Capability, rule.Capability+" is gone in Kiro 3", diag.AWSTool.Hint)
+	case !isTool:
+	case rule.Effect == "allow" && builtin.Capability == "fs_read" && builtin.Name != "read":
+		d.byHand(rule.Capability, "allowing "+rule.Capability+" as fs_read would allow all reading", "change it to fs_read if that is what you want")
+	default:
+		return builtin.Capability
+	}
+	return rule.Capability
+}

@@ -1,0 +1,137 @@
+package migrate
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/internal/hookspec"
+	"github.com/kiroify/kiroify/internal/jsonc"
+	"github.com/kiroify/kiroify/kiro"
+)
+
+// An oldHook is an entry under a trigger of 2.x.
+type oldHook struct {
+	Command string   `json:"command"`
+	Matcher string   `json:"matcher"`
+	Timeout *float64 `json:"timeout_ms"`
+}
+
+// oldTimeout is the default of 2.x, in milliseconds.
+const oldTimeout = 30_000.0
+
+// agentHooks keeps an agent's hooks inside it, as v1 entries. In a file of their own they would fire for every agent.
+func (d *document) agentHooks(root jsonc.Object) error {
+	old, isOld := root.Child("hooks")
+	if !isOld {
+		d.renameInHooks(root)
+		return nil
+	}
+	hooks, err := d.convertHooks(old)
+	if root.Set("hooks", jsonc.Compact(hooks)); len(hooks) == 0 {
+		root.Delete("hooks")
+	}
+	return err
+}
+
+func (d *document) hookFile(root jsonc.Object) error {
+	_, isOld := root.Child("hooks")
+	err := d.agentHooks(root)
+	if isOld && root.Get("version") == nil {
+		root.Insert(0, "version", jsonc.Compact(kiro.HookVersion))
+	}
+	return err
+}
+
+func (d *document) convertHooks(old jsonc.Object) ([]json.RawMessage, error) {
+	var hooks []json.RawMessage
+	for _, event := range old.Keys() {
+		var entries []oldHook
+		trigger := kiro.TriggerFor(event)
+		if trigger == "" || json.Unmarshal(old.Get(event), &entries) != nil || len(old.Objects(event)) != len(entries) ||
+			slices.ContainsFunc(entries, func(h oldHook) bool { return h.Command == "" }) {
+			return nil, diag.HookFile.At(d.name, d.line(quoted(event)), "%s is not a trigger of Kiro 2 with a list of commands, so the file is left as it is", event).
+				WithHint("correct or remove it, and migrate again")
+		}
+		for i, entry := range old.Objects(event) {
+			hooks = append(hooks, d.convertHook(fmt.Sprintf("%s-%d", event, i+1), trigger, entries[i], entry))
+		}
+	}
+	return hooks, nil
+}
+
+func (d *document) convertHook(name, trigger string, old oldHook, fields jsonc.Object) json.RawMessage {
+	seconds := int(math.Ceil(max(*cmp.Or(old.Timeout, new(oldTimeout)), 1) / 1000))
+	hook := kiro.Hook{Name: name, Trigger: trigger, Action: kiro.HookAction{Type: "command", Command: old.Command}, Timeout: seconds}
+	if tool, file := kiro.UsesMatcher(trigger); tool {
+		hook.Matcher = d.toolMatcher(old.Matcher)
+	} else if file {
+		hook.Matcher = old.Matcher
+	}
+	switch trigger {
+	case hookspec.PreToolUse, hookspec.PostToolUse:
+		d.byHand(quoted(old.Command), "Kiro 3 gives this hook other tool names and input fields", "if it reads its payload, update it: docs/pipelines.md lists the changes")
+	case hookspec.Stop:
+		d.byHand(quoted(old.Command), "in Kiro 3, exit code 1 from this hook starts another turn", "make it exit 0 unless that is meant")
+	}
+	entry, _ := jsonc.Edit("", string(jsonc.Compact(hook))) // An object that was just encoded.
+	for key, value := range fields.All() {
+		switch key {
+		case "command", "matcher", "timeout_ms":
+		case "max_output_size", "cache_ttl_seconds":
+			d.byHand(quoted(key), key+" is gone in Kiro 3", "do it in the command, if it matters")
+		default:
+			entry.Root().Set(key, value)
+		}
+	}
+	return entry.Root().Strict()
+}
+
+// toolMatcher turns the names of 2.x, or Claude Code's, into what Kiro 3 matches.
+func (d *document) toolMatcher(old string) string {
+	if old == "*" || old == ".*" {
+		return ""
+	}
+	var tools []kiro.Builtin
+	var ids []string
+	for name := range strings.SplitSeq(old, "|") {
+		matched := kiro.MatchingBuiltins(name)
+		if kiro.IsAWSTool(name) {
+			d.byHand(quoted(old), name+" is gone in Kiro 3", diag.AWSTool.Hint)
+		}
+		if len(matched) == 0 {
+			return old
+		}
+		for _, tool := range matched {
+			if !slices.Contains(ids, tool.IDs[0]) {
+				tools, ids = append(tools, tool), append(ids, tool.IDs...)
+			}
+		}
+	}
+	if len(tools) == 1 && kiro.SelectsTools(tools[0].Name) {
+		return tools[0].Name
+	}
+	return "^(" + strings.Join(ids, "|") + ")$"
+}
+
+// renameInHooks brings v1 entries up to date. Only a matcher that selects
+// nothing is changed: execute_bash is an id in Kiro 3 too.
+func (d *document) renameInHooks(root jsonc.Object) {
+	for _, entry := range root.Objects("hooks") {
+		var hook kiro.Hook
+		_ = json.Unmarshal(entry.Strict(), &hook) // What does not fit is check's to report.
+		if current := kiro.TriggerFor(hook.Trigger); current != "" {
+			hook.Trigger = current
+			entry.Set("trigger", jsonc.Compact(current))
+		}
+		if tool, _ := kiro.UsesMatcher(hook.Trigger); tool && !kiro.MayMatchTool(hook.Matcher) {
+			if matcher := d.toolMatcher(hook.Matcher); matcher != hook.Matcher {
+				entry.Set("matcher", jsonc.Compact(matcher))
+			}
+		}
+	}
+}
