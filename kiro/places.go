@@ -163,6 +163,12 @@ func (p *place) DataDir() string {
 	return p.spell(p.dataDir())
 }
 
+// Declares implements [transform.Places].
+func (c *converter) Declares(key string) bool {
+	_, declared := c.Plugin.Manifest.UserConfig[key]
+	return declared
+}
+
 // Option implements [transform.Places].
 func (c *converter) Option(key string) (string, *diag.Cause) {
 	option := c.Plugin.Manifest.UserConfig[key]

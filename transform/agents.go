@@ -47,6 +47,9 @@ func (r *rewriter) calledAgent(start int, ref string) (string, bool) {
 	if oneOf(ref[0], "{[") {
 		return ref, !region.Program()
 	}
+	if strings.ContainsAny(ref, "]}") {
+		return "", false // The text of a link.
+	}
 	standsAlone := r.wordBefore(start) == "" && region.Prose() && ref == strings.ToLower(ref)
 	if region.Program() || !isLetter(ref[0]) || !standsAlone && !strings.ContainsAny(ref, "-:") {
 		return "", false

@@ -57,6 +57,8 @@ func (r *rewriter) claudePaths() {
 		switch first = strings.TrimRight(first, ".*]"); {
 		case first == "":
 			bare = append(bare, start)
+		case first == "commands" && !r.doc.At(start).Block() && strings.Contains(r.before(start)+r.after(start), ".claude/skills"):
+			// The sentence sets the two folders apart, and Kiro has only one.
 		case r.staysWithClaude(first):
 			keepsState = true
 		default:

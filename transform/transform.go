@@ -56,6 +56,8 @@ type Places interface {
 	// SkillDir and DataDir spell those folders as Path does.
 	SkillDir() string
 	DataDir() string
+	// Declares reports whether the plugin has a userConfig option.
+	Declares(key string) bool
 	// Option spells a userConfig value. problem says why it is not the value itself.
 	Option(key string) (value string, problem *diag.Cause)
 	// ScriptsMention reports whether a file that is not rewritten uses .claude,

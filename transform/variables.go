@@ -2,6 +2,7 @@ package transform
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,7 +27,7 @@ func (r *rewriter) variables() {
 			r.replace(start, end, r.Places.DataDir())
 		case name == "CLAUDE_PROJECT_DIR":
 			r.replace(start, end, ".")
-		case isOption:
+		case isOption && r.Places.Declares(key):
 			value, problem := r.Places.Option(key)
 			r.replace(start, end, value)
 			if problem != nil {
@@ -79,7 +80,10 @@ func (r *rewriter) pluginRoots(uses [][2]int) {
 	for _, use := range bare {
 		region := r.doc.At(use[0])
 		alone := region.Span && region.End-region.Start == use[1]-use[0]
-		if !teaching && r.Places.Exists(".") && (r.Role <= Agent || !region.Prose() && !alone) {
+		// In a sentence, "in" or a colon leads to a place, and "use" or "with" to the variable.
+		lead := r.skipBack(use[0], isMarkup)
+		place := slices.Contains([]string{"at", "in", "from", "under", "into", "to", "is", "inside"}, r.wordBefore(lead)) || oneOf(r.at(lead-2), ":=")
+		if !teaching && r.Places.Exists(".") && (r.Role <= Agent && place || !region.Prose() && !alone) {
 			r.replace(use[0], use[1], r.Places.Path("."))
 		}
 	}

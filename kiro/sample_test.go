@@ -1,0 +1,67 @@
+package kiro_test
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/kiroify/kiroify/internal/bundle"
+	"github.com/kiroify/kiroify/internal/source"
+	"github.com/kiroify/kiroify/kiro"
+	"github.com/kiroify/kiroify/namenorm"
+	"github.com/kiroify/kiroify/transform"
+)
+
+// TestCorpusRewrites checks that the edits are all that differs, in every text
+// of the corpus. With KIROIFY_SAMPLE=seed it also logs 200 of them for reading.
+func TestCorpusRewrites(t *testing.T) {
+	marketplaces, _ := filepath.Glob(filepath.Join(os.Getenv("KIROIFY_CORPUS"), "*", ".claude-plugin"))
+	if os.Getenv("KIROIFY_CORPUS") == "" {
+		t.Skip("KIROIFY_CORPUS is not set")
+	}
+	var mu sync.Mutex
+	var rewrites []string
+	site := kiro.Site{Trace: func(id string, in transform.Input, result transform.Result) {
+		mu.Lock()
+		defer mu.Unlock()
+		text := in.Text
+		for _, edit := range slices.Backward(result.Edits) {
+			text = text[:edit.Start] + edit.New + text[edit.End:]
+			before, after := in.Text[max(edit.Start-50, 0):edit.Start], in.Text[edit.End:min(edit.End+35, len(in.Text))]
+			after, _, _ = strings.Cut(after, "\n")
+			shown := fmt.Sprintf("%s[-%s-]{+%s+}%s", before[strings.LastIndexByte(before, '\n')+1:], in.Text[edit.Start:edit.End], edit.New, after)
+			rewrites = append(rewrites, fmt.Sprintf("%s %s@%d %s", id, filepath.Base(in.File), edit.Start, strings.ToValidUTF8(shown, "")))
+		}
+		if text != result.Text {
+			t.Errorf("%s %s changed outside its edits", id, in.File)
+		}
+	}}
+	for _, dir := range marketplaces {
+		found, _, err := new(source.Resolver).Resolve(t.Context(), dir, source.Selection{All: true, LocalOnly: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var jobs []kiro.Job
+		for _, f := range found {
+			if f.Err == nil {
+				jobs = append(jobs, kiro.Job{ID: namenorm.Slug(f.Name), Plugin: f.Plugin, Options: bundle.Options{Kiro: 3}})
+			}
+		}
+		kiro.Convert(site, jobs)
+	}
+	if len(rewrites) == 0 {
+		t.Fatal("nothing was rewritten")
+	}
+	if seed, err := strconv.ParseUint(os.Getenv("KIROIFY_SAMPLE"), 10, 64); err == nil {
+		slices.SortFunc(rewrites, cmp.Compare)
+		rand.New(rand.NewPCG(seed, 0)).Shuffle(len(rewrites), func(i, j int) { rewrites[i], rewrites[j] = rewrites[j], rewrites[i] })
+		t.Logf("of %d rewrites:\n%s", len(rewrites), strings.Join(slices.Sorted(slices.Values(rewrites[:min(len(rewrites), 200)])), "\n"))
+	}
+}
