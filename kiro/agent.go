@@ -47,7 +47,7 @@ func (o *output) prompt(doc *plugin.Document, at *place, description string) str
 		capabilities = "## Capabilities\n- " + strings.Join(items, "\n- ") + "\n\n"
 	}
 	body := cmp.Or(strings.Trim(result.Text, "\n"), description)
-	return capabilities + withNotes(result.Notes, body) + "\n"
+	return capabilities + noteBlock(result.Notes) + body + "\n"
 }
 
 func (o *output) preloadedSkills(doc *plugin.Document) []string {

@@ -70,7 +70,7 @@ func (o *output) reportWeakness(h plugin.Hook) {
 		note(diag.HookWeaker, "nothing wakes an idle session, so its findings wait for the next stop or prompt")
 	}
 	if _, err := hookspec.Matches(h.Matcher, ""); err != nil {
-		note(diag.HookWeaker, "its matcher is no valid pattern, so it runs for everything")
+		note(diag.HookWeaker, "its matcher is invalid or uses look-around, so it runs for everything")
 	}
 	if toolrule.Parse(h.If).Malformed {
 		note(diag.HookWeaker, "its if is no valid rule, so it always runs")

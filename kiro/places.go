@@ -44,13 +44,12 @@ func (p *place) rewrite(role transform.Role, file string, line int, text string)
 	return result
 }
 
-// withNotes puts the lines for the model above a body.
-func withNotes(notes []string, body string) string {
+// noteBlock lays out the lines for the model that go above a body.
+func noteBlock(notes []string) string {
 	if len(notes) == 0 {
-		return body
+		return ""
 	}
-	text := strings.TrimLeft(body, "\n")
-	return body[:len(body)-len(text)] + "> " + strings.Join(notes, "\n> ") + "\n\n" + text
+	return "> " + strings.Join(notes, "\n> ") + "\n\n"
 }
 
 // converted returns where a source went as part of a component, or "".

@@ -42,11 +42,12 @@ func (o *output) skillText(doc *plugin.Document, at *place) string {
 	}
 	head := o.skillHeader(doc, at)
 	result := at.rewrite(role, doc.Source, doc.BodyLine, doc.Body)
-	body := withNotes(result.Notes, result.Text)
+	body := strings.TrimLeft(result.Text, "\n")
+	gap := result.Text[:len(result.Text)-len(body)]
 	if doc.Kind == plugin.KindCommand || doc.HeaderLine == 0 {
-		return head + "\n" + strings.TrimLeft(body, "\n")
+		gap = "\n"
 	}
-	return head + body
+	return head + gap + noteBlock(result.Notes) + body
 }
 
 // skillHeader keeps the author's bytes when Kiro would read them right.

@@ -18,7 +18,7 @@ func (o *output) steer(s *plugin.Steering, name string) {
 		at.target = powerFolder + "/" + at.target
 	}
 	result := at.rewrite(transform.Steering, s.Source, s.BodyLine, s.Body)
-	body := strings.TrimLeft(withNotes(result.Notes, result.Text), "\n")
+	body := noteBlock(result.Notes) + strings.TrimLeft(result.Text, "\n")
 	var w header.Writer
 	switch {
 	case s.Guide:

@@ -1,6 +1,7 @@
 package transform
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kiroify/kiroify/internal/diag"
@@ -104,23 +105,34 @@ func (r *rewriter) agentNames() {
 // renamedNames follows a rename into "the reviewer agent" or "the `deploy`
 // skill", which would otherwise mean somebody else's.
 func (r *rewriter) renamedNames() {
-	for _, old := range r.Names.Renamed() {
-		for start := range r.find(old) {
-			end := start + len(old)
-			closing := r.skip(end, func(b byte) bool { return oneOf(b, "`*") })
-			if isPath(r.at(start-1)) || r.at(start-1) == ':' || closing == end && r.wordBefore(start) != "the" && !strings.ContainsAny(old, "-_") {
-				continue
+	if len(r.Names.Renamed()) == 0 {
+		return
+	}
+	for _, noun := range []string{"agent", "skill"} {
+		for at := range r.find(noun) {
+			space := at - 1
+			if noun == "agent" && strings.HasSuffix(r.Text[:at], "sub") {
+				space -= len("sub")
 			}
-			name, ok := "", false
-			switch r.wordAfter(closing) {
-			case "agent", "subagent":
-				name, ok = r.Names.Agent(old)
-			case "skill":
-				name, ok = r.Names.Skill(old)
-			}
-			if ok {
-				r.replace(start, end, name)
+			if r.at(space) == ' ' && !isName(r.at(at+len(noun))) {
+				r.renamedBefore(space, noun)
 			}
 		}
+	}
+}
+
+func (r *rewriter) renamedBefore(space int, noun string) {
+	end := r.skipBack(space, isMarkup)
+	start := r.skipBack(end, func(b byte) bool { return isPath(b) || b == ':' })
+	old := r.Text[start:end]
+	if !slices.Contains(r.Names.Renamed(), old) || end == space && r.wordBefore(start) != "the" && !strings.ContainsAny(old, "-_") {
+		return
+	}
+	resolve := r.Names.Skill
+	if noun == "agent" {
+		resolve = r.Names.Agent
+	}
+	if name, ok := resolve(old); ok {
+		r.replace(start, end, name)
 	}
 }

@@ -137,6 +137,7 @@ func (f *file) matcher(matcher value, trigger string) {
 		if matcher.text != ".*" && matcher.text != "*" {
 			f.report(diag.HookMatcher, matcher.line, "%s ignores the matcher, so the hook always fires", trigger).Hint = "test the payload in the command"
 		}
+	case hookspec.BeyondGo(err):
 	case file && err != nil:
 		f.report(diag.HookMatcher, matcher.line, "%s is not a regular expression", matcher.text).Hint = `write one such as \.ts$`
 	case tool && !kiro.MayMatchTool(matcher.text):

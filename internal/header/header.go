@@ -147,7 +147,7 @@ func split(text string) (start, end, bodyStart int) {
 		return 0, 0, 0
 	}
 	// The library copies all that it is given, and most headers are short.
-	for _, size := range []int{2 << 10, maxHeader} {
+	for _, size := range []int{512, 4 << 10, maxHeader} {
 		window := text
 		if len(text) > size {
 			window = text[:strings.LastIndexByte(text[:size], '\n')+1]

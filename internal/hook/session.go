@@ -1,11 +1,13 @@
 package hook
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/kiroify/kiroify/internal/tree"
 	"github.com/kiroify/kiroify/internal/userdirs"
 )
 
@@ -48,7 +50,7 @@ func (s session) make() string {
 }
 
 func (s session) read(name string) string {
-	raw, _ := os.ReadFile(s.path(name))
+	raw, _ := fs.ReadFile(tree.Dir(s.dir), name)
 	return string(raw)
 }
 

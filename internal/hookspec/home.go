@@ -8,6 +8,7 @@ import (
 
 	"github.com/kiroify/kiroify/internal/jsonc"
 	"github.com/kiroify/kiroify/internal/process"
+	"github.com/kiroify/kiroify/internal/tree"
 )
 
 // A Home is where an installed plugin lives at run time.
@@ -48,7 +49,7 @@ func (h Home) Environment(env process.Environment) process.Environment {
 // Read reads a plugin's spec.
 func Read(kiro, id string) (Spec, error) {
 	var spec Spec
-	if err := jsonc.Read(os.DirFS(kiro), Path(id), &spec); err != nil {
+	if err := jsonc.Read(tree.Dir(kiro), Path(id), &spec); err != nil {
 		return spec, fmt.Errorf("%w; run kiroify install to restore it", err)
 	}
 	if spec.Version != Version {

@@ -3,11 +3,12 @@
 package hookspec
 
 import (
+	"errors"
+	"regexp"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/dlclark/regexp2/v2"
+	"regexp/syntax"
 )
 
 // Version is the format of a [Spec].
@@ -101,14 +102,15 @@ func Matches(matcher, subject string) (bool, error) {
 	return MatchesRegexp(matcher, subject)
 }
 
-// MatchesRegexp tests an unanchored JavaScript regular expression, which is
-// what both Claude Code and Kiro use. On an error it matches.
+// MatchesRegexp tests an unanchored regular expression. Claude Code and Kiro use
+// JavaScript's, of which Go lacks look-around and back-references. On an error it matches.
 func MatchesRegexp(pattern, subject string) (bool, error) {
-	compiled, err := regexp2.Compile(pattern, regexp2.ECMAScript)
-	if err != nil {
-		return true, err
-	}
-	compiled.MatchTimeout = time.Second
-	matched, err := compiled.MatchString(subject)
+	matched, err := regexp.MatchString(pattern, subject)
 	return matched || err != nil, err
+}
+
+// BeyondGo reports whether an error from [MatchesRegexp] is about syntax that JavaScript has.
+func BeyondGo(err error) bool {
+	bad, ok := errors.AsType[*syntax.Error](err)
+	return ok && (bad.Code == syntax.ErrInvalidPerlOp || bad.Code == syntax.ErrInvalidEscape || bad.Code == syntax.ErrInvalidNamedCapture)
 }

@@ -4,6 +4,7 @@ package textfile
 import (
 	"io/fs"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -14,10 +15,10 @@ import (
 // MaxSize is the largest Markdown, JSON or YAML file that is read.
 const MaxSize = 16 << 20
 
-// Decode returns raw as UTF-8, with LF line ends and no byte order mark.
+// Decode returns raw as UTF-8, with LF line ends and no byte order mark. The
+// text may share raw's memory, so raw must not change afterwards.
 func Decode(name string, raw []byte) (string, error) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	text := string(decoded)
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), unsafe.String(unsafe.SliceData(raw), len(raw)))
 	if err != nil || strings.IndexByte(text, 0) >= 0 {
 		return "", diag.Encoding.At(name, 0, "holds NUL bytes: it is binary, or UTF-16 with no byte order mark")
 	}
