@@ -32,7 +32,8 @@ func (o *output) agent(doc *plugin.Document) {
 	o.limitTools(doc, &agent)
 	o.agentFields(doc)
 	target := Paths(plugin.KindAgent, name)[0]
-	o.write(target, string(jsonc.Marshal(agent)))
+	// Kiro's own examples keep the commonest list on one line.
+	o.write(target, strings.Replace(string(jsonc.Marshal(agent)), "[\n    \"*\"\n  ]", `["*"]`, 1))
 	o.write(at.target, o.prompt(doc, at, description))
 	o.record(doc.Part, name, target, o.statusSince(0))
 }

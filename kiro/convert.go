@@ -159,7 +159,7 @@ func run(steps []step) {
 		return out
 	})
 	for _, out := range outputs {
-		c, r := out.converter, &out.converter.result
+		c, r := out.converter, &out.result
 		r.Bundle.Files = append(r.Bundle.Files, out.files...)
 		r.Bundle.Servers = append(r.Bundle.Servers, out.entries...)
 		r.Bundle.Rules = append(r.Bundle.Rules, out.rules...)

@@ -55,9 +55,11 @@ func (c *converter) ScriptsMention(name string) bool {
 		slices.ContainsFunc(c.scripts(), func(s script) bool { return mentions(s.text) })
 }
 
-// scriptsUse reports whether any script holds text.
+// scriptsUse reports whether any script holds text. Claude Code's own files are no scripts.
 func (c *converter) scriptsUse(text string) bool {
-	return slices.ContainsFunc(c.scripts(), func(s script) bool { return strings.Contains(s.text, text) })
+	return slices.ContainsFunc(c.scripts(), func(s script) bool {
+		return s.source != ".mcp.json" && s.source != "hooks/hooks.json" && strings.Contains(s.text, text)
+	})
 }
 
 // reachesOut reports whether source is in a skill whose scripts look for the

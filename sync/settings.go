@@ -113,7 +113,7 @@ func (r *reader) readPlugins(ctx context.Context, sources *source.Resolver, s se
 		r.setup.PluginsUnknown = true
 		r.Note(diag.From(err))
 	}
-	r.setup.Plugins, r.setup.Config = append(found, r.pluginsAmongSkills(s)...), map[*source.Found]map[string]string{}
+	r.setup.Plugins, r.setup.Config = slices.Concat(found, r.pluginsAmongSkills(s)), map[*source.Found]map[string]string{}
 	for _, f := range r.setup.Plugins {
 		if f.Err != nil {
 			continue

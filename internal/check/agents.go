@@ -48,7 +48,7 @@ func (f *file) markdownAgent() {
 	case len(doc.Fields) == 0:
 		f.unlessPrompt = new(diag.HeaderMissing.At(f.name, 1, "raises a config error in every session").WithHint("give it an agent's header, or move it out of agents/"))
 	case !slices.ContainsFunc([]string{"name", "description", "tools"}, func(key string) bool { return agent.get(key).present() }):
-		f.report(diag.PromptInAgents, 1, "becomes an agent with no tools").Hint = "move it out of agents/"
+		f.report(diag.PromptInAgents, 1, "becomes an agent with no tools").fix("move it out of agents/")
 	default:
 		if tools := agent.get("tools"); tools.present() && !tools.is(texts) && !tools.is(text) {
 			f.report(diag.FieldType, tools.line, "tools must be %s", texts)
@@ -186,12 +186,12 @@ func (f *file) resources(resources value) {
 		case scheme == "skill" && !strings.ContainsAny(name, "/."):
 			f.report(diag.Resource, item.line, "%s is read as a path, not as a skill's name", item.text)
 		case scheme == "file" && strings.Contains(name, ".kiro/steering/") && strings.Contains(name, "*"):
-			f.report(diag.Resource, item.line, "%s loads all steering on every turn, whatever its inclusion", item.text).Hint = "remove it: Kiro 3 agents inherit steering"
+			f.report(diag.Resource, item.line, "%s loads all steering on every turn, whatever its inclusion", item.text).fix("remove it: Kiro 3 agents inherit steering")
 		default:
 			f.needsFromProject(item.line, name)
 			if info := f.stat("..", name); info != nil && scheme == "file" {
 				if files, size = files+1, size+info.Size(); info.Size() > kiro.MaxResourceFile || size > kiro.MaxResourceTotal || files > kiro.MaxResourceFiles {
-					f.report(diag.Resource, item.line, "%s is past Kiro's limits for file resources", name).Hint = "keep to 32 files, 50,000 characters each and 100,000 in all"
+					f.report(diag.Resource, item.line, "%s is past Kiro's limits for file resources", name).fix("keep to 32 files, 50,000 characters each and 100,000 in all")
 				}
 			}
 		}

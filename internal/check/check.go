@@ -84,9 +84,19 @@ func compare(files []*file) {
 	}
 }
 
-func (f *file) report(cause *diag.Cause, line int, format string, args ...any) *diag.Diagnostic {
+// A finding is a diagnostic that was just reported.
+type finding struct {
+	hint *string
+}
+
+func (f *file) report(cause *diag.Cause, line int, format string, args ...any) finding {
 	f.found = append(f.found, cause.At(f.name, max(line, 1), format, args...))
-	return &f.found[len(f.found)-1]
+	return finding{&f.found[len(f.found)-1].Hint}
+}
+
+// fix replaces the cause's general remedy.
+func (f finding) fix(step string) {
+	*f.hint = step
 }
 
 func (f *file) fail(err error) {

@@ -30,11 +30,11 @@ func (f *file) hookFile() {
 		return
 	}
 	if !strict {
-		f.report(diag.HookMisread, 1, "has comments or trailing commas, which Kiro may reject").Hint = "write strict JSON"
+		f.report(diag.HookMisread, 1, "has comments or trailing commas, which Kiro may reject").fix("write strict JSON")
 	}
 	switch version, hooks := root.get("version"), root.get("hooks"); {
 	case hooks.is(object):
-		f.report(diag.HookFile, hooks.line, "hooks is an object of triggers, as in Kiro 2").Hint = diag.Legacy.Hint
+		f.report(diag.HookFile, hooks.line, "hooks is an object of triggers, as in Kiro 2").fix(diag.Legacy.Hint)
 	case version.text != kiro.HookVersion:
 		f.report(diag.HookFile, version.line, "version must be %q", kiro.HookVersion)
 	case !hooks.is(list) || len(hooks.items) == 0:
@@ -72,7 +72,7 @@ func (f *file) hooks(invalid *diag.Cause, hooks value) {
 func (f *file) trigger(field value) string {
 	if slices.Contains(kiro.Triggers(), field.text) {
 		if field.text == "Manual" {
-			f.report(diag.HookMisread, field.line, "a Manual hook is listed but cannot be run").Hint = "make it a skill"
+			f.report(diag.HookMisread, field.line, "a Manual hook is listed but cannot be run").fix("make it a skill")
 		}
 		return field.text
 	}
@@ -94,10 +94,10 @@ func (f *file) action(invalid *diag.Cause, action value, trigger string) {
 	}
 	f.conforms(invalid, action, schema{payload: text}, payload)
 	if timeout := action.get("timeout"); timeout.present() {
-		f.report(diag.HookMisread, timeout.line, "a timeout inside action is ignored").Hint = "put it beside action"
+		f.report(diag.HookMisread, timeout.line, "a timeout inside action is ignored").fix("put it beside action")
 	}
 	if kind.text == "agent" && trigger == hookspec.PreToolUse {
-		f.report(diag.HookMisread, kind.line, "after an agent action, the tool's next call may skip every PreToolUse hook").Hint = "guard with a command that exits 2"
+		f.report(diag.HookMisread, kind.line, "after an agent action, the tool's next call may skip every PreToolUse hook").fix("guard with a command that exits 2")
 	}
 	command := action.get("command")
 	if strings.Contains(command.text, "CLAUDE_PLUGIN_ROOT") || strings.Contains(command.text, hookspec.ProjectVariable) {
@@ -125,7 +125,7 @@ func (f *file) timeout(invalid *diag.Cause, field value) {
 	case seconds < 0 || seconds != float64(int64(seconds)):
 		f.report(invalid, field.line, "timeout must be a whole number of seconds")
 	case seconds >= surelyMilliseconds && int64(seconds)%1000 == 0:
-		f.report(diag.HookMisread, field.line, "timeout is in seconds, and %s looks like milliseconds", field.text).Hint = "divide it by 1,000"
+		f.report(diag.HookMisread, field.line, "timeout is in seconds, and %s looks like milliseconds", field.text).fix("divide it by 1,000")
 	}
 }
 
@@ -135,11 +135,11 @@ func (f *file) matcher(matcher value, trigger string) {
 	switch {
 	case !tool && !file:
 		if matcher.text != ".*" && matcher.text != "*" {
-			f.report(diag.HookMatcher, matcher.line, "%s ignores the matcher, so the hook always fires", trigger).Hint = "test the payload in the command"
+			f.report(diag.HookMatcher, matcher.line, "%s ignores the matcher, so the hook always fires", trigger).fix("test the payload in the command")
 		}
 	case hookspec.BeyondGo(err):
 	case file && err != nil:
-		f.report(diag.HookMatcher, matcher.line, "%s is not a regular expression", matcher.text).Hint = `write one such as \.ts$`
+		f.report(diag.HookMatcher, matcher.line, "%s is not a regular expression", matcher.text).fix(`write one such as \.ts$`)
 	case tool && !kiro.MayMatchTool(matcher.text):
 		f.report(diag.HookMatcher, matcher.line, "%s matches none of Kiro 3's tools", matcher.text)
 	}
@@ -147,7 +147,7 @@ func (f *file) matcher(matcher value, trigger string) {
 
 func (f *file) confirm(invalid *diag.Cause, confirm value, trigger string) {
 	if trigger != hookspec.Stop {
-		f.report(diag.HookMisread, confirm.line, "only a Stop hook asks to confirm").Hint = "remove confirm"
+		f.report(diag.HookMisread, confirm.line, "only a Stop hook asks to confirm").fix("remove confirm")
 	}
 	options := confirm.get("options")
 	if f.conforms(invalid, confirm, schema{"question": text, "options": list, "confirmCommand": text}, "question", "options") && len(options.items) == 0 {

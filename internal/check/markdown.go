@@ -26,7 +26,7 @@ func (f *file) readHeader(broken *diag.Cause) (header.Document, bool) {
 	}
 	if err != nil {
 		d := diag.From(err)
-		f.report(broken, d.Line, "the header is not YAML: %s", d.Message).Hint = "quote values that hold a colon, and close the header with ---"
+		f.report(broken, d.Line, "the header is not YAML: %s", d.Message).fix("quote values that hold a colon, and close the header with ---")
 	} else if doc.HeaderLine > 1 {
 		f.report(diag.HeaderLate, doc.HeaderLine, "the header starts here")
 	}
@@ -57,10 +57,10 @@ func (f *file) skill() {
 		f.report(diag.SkillInvalid, description.line, "the description is too long")
 	}
 	if field := skill.get("allowed-tools"); field.present() {
-		f.report(diag.ClaudeSyntax, field.line, "allowed-tools neither limits nor approves tools").Hint = "remove it, and use permission rules"
+		f.report(diag.ClaudeSyntax, field.line, "allowed-tools neither limits nor approves tools").fix("remove it, and use permission rules")
 	}
 	if field := skill.get("disable-model-invocation"); field.text == "true" && !strings.Contains(description.text, kiro.ManualOnlyNotice) {
-		f.report(diag.ClaudeSyntax, field.line, "disable-model-invocation has no effect").Hint = "say in the description when the skill must not be used"
+		f.report(diag.ClaudeSyntax, field.line, "disable-model-invocation has no effect").fix("say in the description when the skill must not be used")
 	}
 	if transform.RunsShell(doc.Body) {
 		f.report(diag.ClaudeSyntax, doc.BodyLine, "no !`command` is run")

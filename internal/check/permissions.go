@@ -18,9 +18,9 @@ func (f *file) permissionsFile() {
 		return
 	}
 	if !f.Global {
-		f.report(diag.FileIgnored, 1, "is read only in ~/.kiro: a project has no permissions file").Hint = "move the rules there, or into an agent's permissions"
+		f.report(diag.FileIgnored, 1, "is read only in ~/.kiro: a project has no permissions file").fix("move the rules there, or into an agent's permissions")
 	} else if f.name != bundle.RulesFile && f.stat(".", bundle.RulesFile) != nil {
-		f.report(diag.FileIgnored, 1, "is not read while permissions.yaml exists").Hint = "move its rules there"
+		f.report(diag.FileIgnored, 1, "is not read while permissions.yaml exists").fix("move its rules there")
 	}
 	if f.name != bundle.RulesFile {
 		if root, _, ok := f.parseJSON(); ok {
@@ -66,7 +66,7 @@ func (f *file) permissions(policy value, inAgent bool) {
 		case kiro.IsAWSTool(capability.text):
 			f.report(diag.AWSTool, capability.line, "%s is gone", capability.text)
 		default:
-			f.report(diag.RuleInvalid, capability.line, "there is no capability %s", capability.text).Hint = "use one of " + strings.Join(kiro.Capabilities(), ", ")
+			f.report(diag.RuleInvalid, capability.line, "there is no capability %s", capability.text).fix("use one of " + strings.Join(kiro.Capabilities(), ", "))
 		}
 		f.patterns(capability.text, rule.get("match"), inAgent)
 		f.patterns(capability.text, rule.get("exclude"), inAgent)
@@ -76,7 +76,7 @@ func (f *file) permissions(policy value, inAgent bool) {
 // patterns quotes none of them: approved commands are saved as typed, tokens and all.
 func (f *file) patterns(capability string, patterns value, inAgent bool) {
 	if len(patterns.items) > kiro.MaxRulePatterns {
-		f.report(diag.RulePattern, patterns.line, "more than %d patterns may overflow the policy engine", kiro.MaxRulePatterns).Hint = "split the rule"
+		f.report(diag.RulePattern, patterns.line, "more than %d patterns may overflow the policy engine", kiro.MaxRulePatterns).fix("split the rule")
 	}
 	files := strings.HasPrefix(capability, "fs_") || capability == "filesystem"
 	for pattern := range patterns.strings() {
@@ -88,7 +88,7 @@ func (f *file) patterns(capability string, patterns value, inAgent bool) {
 		case capability == "mcp" && (strings.HasPrefix(p, "@") || strings.HasPrefix(p, "mcp__")):
 			f.report(diag.RulePattern, pattern.line, "an mcp pattern is server/tool")
 		case files && inAgent && !f.Global && kiro.LeavesProject(path.Clean(p)):
-			f.report(diag.RulePattern, pattern.line, "a project's agent cannot rule on files outside it").Hint = "put the rule in ~/.kiro/settings/permissions.yaml"
+			f.report(diag.RulePattern, pattern.line, "a project's agent cannot rule on files outside it").fix("put the rule in ~/.kiro/settings/permissions.yaml")
 		}
 	}
 }

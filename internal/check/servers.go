@@ -22,7 +22,7 @@ func (f *file) serversFile() {
 		return
 	}
 	if !strict {
-		f.report(diag.ServerSetting, 1, "has comments or trailing commas, for which some CLI versions reject the file").Hint = "write strict JSON"
+		f.report(diag.ServerSetting, 1, "has comments or trailing commas, for which some CLI versions reject the file").fix("write strict JSON")
 	}
 	switch servers := root.get("mcpServers"); {
 	case servers.is(object):
@@ -77,7 +77,7 @@ func (f *file) serverVariables(server value) {
 func (f *file) serverSettings(server value) {
 	flag := func(when bool, field value, why, fix string) {
 		if when {
-			f.report(diag.ServerSetting, field.line, "%s: %s", server.key, why).Hint = fix
+			f.report(diag.ServerSetting, field.line, "%s: %s", server.key, why).fix(fix)
 		}
 	}
 	kind, timeout, oauth := server.get("type"), server.get("timeout"), server.get("oauth")

@@ -74,7 +74,7 @@ func (w *walker) add(e entry, check func(*file)) {
 }
 
 func ignoredBecause(why, fix string) func(*file) {
-	return func(f *file) { f.report(diag.FileIgnored, 1, "%s", why).Hint = fix }
+	return func(f *file) { f.report(diag.FileIgnored, 1, "%s", why).fix(fix) }
 }
 
 func (w *walker) walkTop() {

@@ -61,7 +61,7 @@ func Run(ctx context.Context, args []string, system System) int {
 	defer a.console.Flush()
 	root := a.root()
 	args, a.flags.json = reorder(root.Commands, args)
-	return int(a.exitFor(root.RunContext(ctx, append([]string{root.Name}, args...))))
+	return a.exitFor(root.RunContext(ctx, append([]string{root.Name}, args...)))
 }
 
 type app struct {
@@ -116,12 +116,12 @@ func calledByKiro(name, job, synopsis, example string) *cli.Command {
 }
 
 // exitFor reports an error that ended a command, and returns its code.
-func (a *app) exitFor(err error) exit {
+func (a *app) exitFor(err error) int {
 	if err == nil {
 		return 0
 	}
 	if code, reported := errors.AsType[exit](err); reported {
-		return code
+		return int(code)
 	}
 	if _, noTopic := errors.AsType[cli.ExitCoder](err); noTopic {
 		err = diag.Usage.New("%v", err).WithHint("kiroify --help lists the commands")
@@ -139,9 +139,9 @@ func (a *app) exitFor(err error) exit {
 	}
 	a.console.Error(report.Diagnostics[0])
 	if diag.Usage.Is(err) {
-		return exitUsage
+		return int(exitUsage)
 	}
-	return exitFailed
+	return int(exitFailed)
 }
 
 // version is set by the linker in a release.

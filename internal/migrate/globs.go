@@ -80,7 +80,7 @@ func (t *translator) expand(re *syntax.Regexp) (globs []string) {
 		}
 	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
 		// Mostly a dot that nobody escaped.
-		return t.either("*", ".")
+		return t.starOr(".")
 	case syntax.OpCharClass:
 		return t.class(re)
 	case syntax.OpStar, syntax.OpPlus:
@@ -101,9 +101,10 @@ func (t *translator) expand(re *syntax.Regexp) (globs []string) {
 	return t.giveUp()
 }
 
-func (t *translator) either(wide string, narrow ...string) []string {
+// starOr is for a piece that both forms say nearly exactly.
+func (t *translator) starOr(narrow ...string) []string {
 	if t.wide {
-		return []string{wide}
+		return []string{"*"}
 	}
 	return narrow
 }
@@ -114,7 +115,7 @@ func isSpace(re *syntax.Regexp) bool {
 
 func (t *translator) class(re *syntax.Regexp) (globs []string) {
 	if isSpace(re) {
-		return t.either("*", " ")
+		return t.starOr(" ")
 	}
 	for span := range slices.Chunk(re.Rune, 2) {
 		for r := span[0]; r <= span[1]; r++ {
@@ -129,9 +130,9 @@ func (t *translator) class(re *syntax.Regexp) (globs []string) {
 func (t *translator) repeat(re *syntax.Regexp) []string {
 	switch sub := re.Sub[0]; {
 	case isSpace(sub) && re.Op == syntax.OpStar:
-		return t.either("*", " ", "")
+		return t.starOr(" ", "")
 	case isSpace(sub):
-		return t.either("*", " ")
+		return t.starOr(" ")
 	case (sub.Op == syntax.OpAnyChar || sub.Op == syntax.OpAnyCharNotNL) && (re.Op == syntax.OpStar || t.wide):
 		return []string{"*"}
 	}

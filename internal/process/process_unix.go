@@ -3,6 +3,7 @@
 package process
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"syscall"
@@ -23,7 +24,7 @@ func sameName(a, b string) bool { return a == b }
 // exit code are the program's own. It returns only if that fails.
 func Become(program string, args []string, env Environment) (exitCode int, err error) {
 	err = syscall.Exec(program, args, env)
-	if err == syscall.ENOEXEC { //nolint:errorlint // Exec returns a bare errno.
+	if errors.Is(err, syscall.ENOEXEC) {
 		// As execvp does for a script with no #! line.
 		err = syscall.Exec("/bin/sh", append([]string{"sh", program}, args[1:]...), env)
 	}

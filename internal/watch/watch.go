@@ -3,6 +3,7 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"time"
@@ -34,7 +35,10 @@ func Run(ctx context.Context, places []string, job func() []string) error {
 			if w.wanted[event.Name] || w.wanted[filepath.Dir(event.Name)] {
 				due.Reset(settle)
 			}
-		case <-watcher.Errors:
+		case err := <-watcher.Errors:
+			if !errors.Is(err, fsnotify.ErrEventOverflow) {
+				return err
+			}
 			// Events were lost, and one of them may have mattered.
 			due.Reset(settle)
 		case <-due.C:

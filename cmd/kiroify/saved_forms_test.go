@@ -1,0 +1,122 @@
+package main
+
+import (
+	"os"
+	"path"
+	"regexp"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+// savedForms are the ways in which people's editors save a file.
+func savedForms() map[string]func(name, text string) (string, string) {
+	replace := func(ext string, pairs ...string) func(string, string) (string, string) {
+		return func(name, text string) (string, string) {
+			if strings.HasSuffix(name, ext) {
+				text = strings.NewReplacer(pairs...).Replace(text)
+			}
+			return name, text
+		}
+	}
+	wide := func(order unicode.Endianness) func(string, string) (string, string) {
+		return func(name, text string) (string, string) {
+			text, _ = unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))
+			return name, text
+		}
+	}
+	return map[string]func(string, string) (string, string){
+		"byte order mark":      func(name, text string) (string, string) { return name, "\ufeff" + text },
+		"UTF-16 little endian": wide(unicode.LittleEndian),
+		"UTF-16 big endian":    wide(unicode.BigEndian),
+		"CRLF":                 replace("", "\n", "\r\n"),
+		"blank lines first":    func(name, text string) (string, string) { return name, "\n \n" + text },
+		"spaces after ---":     replace(".md", "---\n", "--- \t\n"),
+		"tabs":                 replace("", "\n  ", "\n\t", "tools: ", "tools:\t"),
+		"tool names' case":     replace(".md", "- Read", "- read", "- Grep", "- GREP", "tools:", "Tools:"),
+		"file names' case": func(name, text string) (string, string) {
+			return strings.NewReplacer("SKILL", "skill", "CLAUDE.md", "Claude.md").Replace(name), text
+		},
+		"comments":        replace(".json", "{\n", "{ // note\n/* more */"),
+		"trailing commas": replace(".json", "\n}", ",\n}"),
+	}
+}
+
+func everyKindOfFile() files {
+	return files{
+		"agents/a.md":                     "---\nname: a\ndescription: Prüft\ntools:\n  - Read\n  - Grep\n---\nUse the Read tool.\n",
+		"commands/c.md":                   "---\ndescription: Runs\n---\nRun /s first.\n",
+		"skills/s/SKILL.md":               "---\nname: s\ndescription: Knows\n---\nText.\n",
+		"CLAUDE.md":                       "---\ntitle: Notes\n---\nBe brief.\n",
+		"hooks/hooks.json":                "{\n  \"hooks\": {\"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"true\"}]}]}\n}\n",
+		".mcp.json":                       "{\n  \"mcpServers\": {\"m\": {\"command\": \"m\"}}\n}\n",
+		"settings.json":                   "{\n  \"permissions\": {\"deny\": [\"Bash(rm *)\"]}\n}\n",
+		".claude.json":                    "{\n  \"mcpServers\": {\"own\": {\"command\": \"own\"}}\n}\n",
+		"rules/go.md":                     "---\npaths:\n  - \"*.go\"\n---\nFormat.\n",
+		".claude-plugin/plugin.json":      "{\n  \"name\": \"p\"\n}\n",
+		".claude-plugin/marketplace.json": "{\n  \"name\": \"m\", \"plugins\": [{\"name\": \"p\", \"source\": \"./\"}]\n}\n",
+	}
+}
+
+func TestSavedFormsGiveTheSameResult(t *testing.T) {
+	convert := func(w *world, tree files) files {
+		source := w.write("mes modules/été", tree)
+		w.run("convert", source)
+		if report, code := w.try("sync", "--claude-home", source, "--copy"); code != 0 {
+			w.Fatal(report.Diagnostics)
+		}
+		result := w.kiro()
+		for name, content := range readTree(w.home + "/.kiro") {
+			result["synced/"+name] = content
+		}
+		// The locks record how the source files are spelled.
+		delete(result, "kiroify/lock.json")
+		delete(result, "synced/kiroify/lock.json")
+		return result
+	}
+	clean := convert(newWorld(t), everyKindOfFile())
+	for form, save := range savedForms() {
+		t.Run(form, func(t *testing.T) {
+			w, tree := newWorld(t), files{}
+			for name, text := range everyKindOfFile() {
+				name, text = save(name, text)
+				tree[name] = text
+			}
+			w.wantSame(clean, convert(w, tree))
+		})
+	}
+}
+
+func TestUsersFilesKeepTheirForm(t *testing.T) {
+	for form, save := range savedForms() {
+		t.Run(form, func(t *testing.T) {
+			w := newWorld(t)
+			name, text := save(".kiro/settings/mcp.json", "{\n  \"mcpServers\": {\n    \"mine\": {\"command\": \"x\"}\n  }\n}\n")
+			before := readTree(w.write(w.project, files{name: text}))
+			w.run("install", w.publish("p", 1, 0))
+			lock := path.Join(w.project, ".kiro/kiroify/lock.json")
+			_, text = save("lock.json", w.kiro()["kiroify/lock.json"])
+			w.must(os.WriteFile(lock, []byte(text), 0o666))
+			w.run("uninstall", "p")
+			w.wantSame(before, readTree(w.project))
+		})
+	}
+}
+
+func TestUnreadableLimitNeverWidens(t *testing.T) {
+	for _, text := range []string{
+		"---\nname: a\ntools: Read\nBody with no closing rule.\n",
+		"name: a\ntools: Read\n---\nBody.\n",
+		"---\ntools: Read\ntools: Bash\n---\nBody.\n",
+		"# Title\n---\ntools: Read\n---\nBody.\n",
+		"---\nname: a\ndescription: x: y\ntools = Read\n---\nBody.\n",
+		"-\x00-\x00-\x00\n\x00t\x00o\x00o\x00l\x00s\x00",
+	} {
+		w := newWorld(t)
+		report, code := w.try("install", w.write("p", files{"agents/a.md": text}), "-o", w.project)
+		if code != 1 || len(w.kiro()) > 0 || !regexp.MustCompile(`agents/a\.md.*(header|twice|UTF-16)`).MatchString(report.Diagnostics[len(report.Diagnostics)-1].Error()) {
+			t.Errorf("%q: exit code %d, %v", text, code, report.Diagnostics)
+		}
+	}
+}

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"context"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/kiroify/kiroify/internal/hookspec"
+	"github.com/kiroify/kiroify/internal/jsonc"
+	"github.com/kiroify/kiroify/kiro"
+)
+
+// serveMCP offers one tool, whose description shows how the server was started.
+func serveMCP() {
+	server := mcp.NewServer(&mcp.Implementation{Name: "test"}, nil)
+	tool := &mcp.Tool{Name: "echo", Description: strings.Join(append(os.Args[1:], os.Getenv("TOKEN")), "|")}
+	mcp.AddTool(server, tool, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, any, error) {
+		return nil, nil, nil
+	})
+	_ = server.Run(context.Background(), &mcp.StdioTransport{})
+}
+
+func TestConvertedServersStart(t *testing.T) {
+	for name, c := range map[string]struct {
+		entry, want string
+		throughExec bool
+	}{
+		"directly":     {`{"command": "${CLAUDE_PLUGIN_ROOT}/run.sh", "args": ["a b"], "env": {"TOKEN": "${SECRET}"}}`, "a b|hunter2", false},
+		"through exec": {`{"command": "${CLAUDE_PLUGIN_ROOT}/run.sh", "args": ["${SECRET}", "${PORT:-80}"], "env": {"TOKEN": "${NONE:-guest}"}}`, "hunter2|80|guest", true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.run("install", w.write("p", files{".mcp.json": `{"s": ` + c.entry + "}", "run.sh*": "#!/bin/sh\nexec mcp-server \"$@\"\n"}))
+			var file struct {
+				Servers map[string]kiro.Server `json:"mcpServers"`
+			}
+			w.must(jsonc.Read(os.DirFS(w.project), ".kiro/settings/mcp.json", &file))
+			entry := file.Servers["s"]
+			cmd := w.command(entry.Command, entry.Args...)
+			// Kiro expands variables in env, and leaves unset ones as they are.
+			for key, value := range entry.Env {
+				cmd.Env = append(cmd.Env, key+"="+strings.ReplaceAll(value, hookspec.Dollar+"SECRET}", "hunter2"))
+			}
+			session, err := mcp.NewClient(&mcp.Implementation{Name: "kiro"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
+			w.must(err)
+			defer session.Close()
+			listed, err := session.ListTools(t.Context(), nil)
+			if w.must(err); len(listed.Tools) != 1 || listed.Tools[0].Description != c.want || (entry.Command == "kiroify") != c.throughExec {
+				t.Errorf("%+v offers %+v", entry, listed.Tools[0])
+			}
+		})
+	}
+}

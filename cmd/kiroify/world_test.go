@@ -1,0 +1,121 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/kiroify/kiroify/internal/cli"
+	"github.com/kiroify/kiroify/internal/workspace"
+)
+
+// A world is a scratch home and a project, whose path has a space and an accent.
+type world struct {
+	testing.TB
+	root, home, project string
+	beforeWrite         func(string) error
+}
+
+func newWorld(tb testing.TB) *world {
+	tb.Helper()
+	root, _ := filepath.EvalSymlinks(tb.TempDir())
+	w := &world{TB: tb, root: root, home: filepath.Join(root, "home"), project: filepath.Join(root, "my café")}
+	w.write("", files{"home/": "", "my café/": ""})
+	return w
+}
+
+func (w *world) must(err error) {
+	w.Helper()
+	if err != nil {
+		w.Fatal(err)
+	}
+}
+
+// write adds files below a folder of the world, and returns that folder.
+func (w *world) write(dir string, tree files) string {
+	w.Helper()
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(w.root, dir)
+	}
+	for name, content := range tree {
+		mode := os.FileMode(0o666)
+		if strings.HasSuffix(name, "*") {
+			mode = 0o777
+		}
+		full := dir + "/" + strings.TrimSuffix(name, "*")
+		w.must(os.MkdirAll(filepath.Dir(full), 0o777))
+		if !strings.HasSuffix(name, "/") {
+			w.must(os.WriteFile(full, []byte(content), mode))
+		}
+	}
+	return dir
+}
+
+func (w *world) env() []string {
+	return []string{"HOME=" + w.home, "PATH=" + os.Getenv("PATH"), "GIT_ALLOW_PROTOCOL=file"}
+}
+
+// try runs a command in this process, with --json.
+func (w *world) try(args ...string) (report workspace.Report, code int) {
+	w.Helper()
+	var stdout, stderr strings.Builder
+	code = cli.Run(w.Context(), append(args, "--json"), cli.System{Env: w.env(), Stdout: &stdout, Stderr: &stderr, BeforeWrite: w.beforeWrite})
+	w.must(json.Unmarshal([]byte(stdout.String()), &report))
+	return report, code
+}
+
+// run is try for a command on the project that has to succeed.
+func (w *world) run(args ...string) workspace.Report {
+	w.Helper()
+	report, code := w.try(append(args, "-o", w.project)...)
+	if code != 0 {
+		w.Fatalf("%v: exit code %d: %v", args, code, report.Diagnostics)
+	}
+	return report
+}
+
+// command prepares a real process in the project.
+func (w *world) command(program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(w.Context(), program, args...)
+	cmd.Dir, cmd.Env = w.project, w.env()
+	return cmd
+}
+
+func (w *world) kiro() files {
+	return readTree(filepath.Join(w.project, ".kiro"))
+}
+
+func (w *world) wantSame(want, got files) {
+	w.Helper()
+	if differing := want.differences(got); len(differing) > 0 {
+		w.Fatalf("%v differ:\n%s", differing, udiff.Unified("want", "got", want.String(), got.String()))
+	}
+}
+
+// golden compares text with a file, or rewrites the file under -update.
+func (w *world) golden(name, text string) {
+	w.Helper()
+	if *update {
+		w.must(os.WriteFile(name, []byte(text), 0o666))
+	}
+	want, err := os.ReadFile(name)
+	if w.must(err); string(want) != text {
+		w.Errorf("go test ./cmd/kiroify -update accepts this:\n%s", udiff.Unified(name, "now", string(want), text))
+	}
+}
+
+func eventually(holds func() bool) bool {
+	for range 3000 {
+		if holds() {
+			return true
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return false
+}
