@@ -60,7 +60,8 @@ func (c *Console) Summary(report *workspace.Report, run Run) {
 	if used > 0 && len(report.Diagnostics) > 0 {
 		c.err.printf("")
 	}
-	if several := len(report.Plugins) > 1; run.Verbose {
+	// What migrate leaves to a person is a list of tasks, and some are named only once.
+	if several := len(report.Plugins) > 1; run.Verbose || run.Verb == Migrate {
 		c.err.groups(byCause(report.Diagnostics), everything(several))
 	} else {
 		c.err.fitted(report.Diagnostics, screen-used-1, several)
@@ -96,7 +97,7 @@ func (s *summary) print() {
 	if s.Saved != "" {
 		s.row("originals", s.Saved)
 	}
-	if s.Verbose || s.Verb == Migrate {
+	if s.Verbose || s.Verb == Migrate && len(s.Changes) < screen/2 {
 		for _, change := range s.Changes {
 			s.row(string(change.Action), change.Path)
 		}

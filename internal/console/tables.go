@@ -30,10 +30,18 @@ func (s *stream) table(heading []string, rows [][]string) {
 	}
 }
 
+// elsewhere points somebody who gave no folder at the other one.
+func elsewhere(folder string) string {
+	if folder == ".kiro" {
+		return "; -g looks in your own Kiro folder"
+	}
+	return ""
+}
+
 // Installed prints what a folder holds.
 func (c *Console) Installed(report *workspace.Report, folder string, verbose bool) {
 	if len(report.Plugins) == 0 {
-		c.out.printf("Nothing is installed in %s", folder)
+		c.out.printf("Nothing is installed in %s%s", folder, elsewhere(folder))
 		return
 	}
 	var rows [][]string
@@ -91,7 +99,7 @@ func (c *Console) Health(report *doctor.Report, folder string) {
 		rows = append(rows, []string{server.Plugin, "mcp " + server.Name, state})
 	}
 	if len(rows) == 0 {
-		c.out.printf("No hooks or MCP servers are installed in %s", folder)
+		c.out.printf("No hooks or MCP servers are installed in %s%s", folder, elsewhere(folder))
 	} else {
 		c.out.table([]string{"PLUGIN", "WHAT", "STATE"}, rows)
 	}

@@ -15,7 +15,7 @@ var (
 	LegacyTrust    = define("agent-legacy-trust", Error, "Kiro 3 skips an agent with allowedTools or toolsSettings and no permissions", "run kiroify migrate")
 	Legacy         = define("legacy-form", Warning, "this is the form of Kiro 2", "run kiroify migrate")
 	AWSTool        = define("aws-tool", Warning, "Kiro 3 has no built-in AWS tool", "add an AWS MCP server to settings/mcp.json, and list it in tools as @name")
-	PromptInAgents = define("prompt-in-agents", Warning, "Kiro 3 takes a prompt file under agents/ for an agent, in every session", "run kiroify migrate, or move it to agent-prompts/")
+	PromptInAgents = define("prompt-in-agents", Warning, "Kiro 3 takes a prompt file under agents/ for an agent, in every session", "move it to agent-prompts/, as kiroify migrate does for agents of Kiro 2")
 	PromptMissing  = define("prompt-missing", Error, "an agent's prompt file is not there", "give its path from the agent file's own folder")
 	PromptOutside  = define("prompt-outside", Warning, "Kiro 3 may refuse a prompt path that is absolute or leaves the project", "use a relative path inside the project")
 	AgentReserved  = define("agent-name-reserved", Error, "Kiro discards an agent of this name", "rename the agent")

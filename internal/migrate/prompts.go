@@ -20,19 +20,27 @@ const oldPromptDir = "agents/prompts/"
 // planMoves takes the prompts out of agents/, where Kiro 3 reads them as agents.
 // Nothing moves while an agent that may refer to it cannot be edited.
 func (m *migration) planMoves(files []string) {
+	// used holds every prompt, and is true for those of an agent of 2.x.
 	used := map[string]bool{}
 	for _, name := range files {
-		var agent oldAgent
-		if path.Ext(name) == ".json" && (jsonc.Read(m.files, name, &agent) != nil || !m.editable(name)) {
-			return
-		}
-		used[m.promptPath(name, agent.Prompt)] = true
-	}
-	for _, name := range files {
-		rest, inside := strings.CutPrefix(name, oldPromptDir)
-		if !inside || path.Ext(name) == ".json" || !used[name] && m.isMarkdownAgent(name) {
+		if path.Ext(name) != ".json" {
 			continue
 		}
+		var agent oldAgent
+		trial := &migration{folder: m.folder, files: m.files}
+		if trial.editJSON(name, (*document).agent); diag.Has(trial.diagnostics, diag.Error) || jsonc.Read(m.files, name, &agent) != nil {
+			return
+		}
+		prompt := m.promptPath(name, agent.Prompt)
+		used[prompt] = used[prompt] || len(trial.write) > 0
+	}
+	for _, name := range files {
+		old, isPrompt := used[name]
+		rest, inside := strings.CutPrefix(name, oldPromptDir)
+		if !inside && !old || path.Ext(name) == ".json" || !isPrompt && m.isMarkdownAgent(name) {
+			continue
+		}
+		rest = strings.TrimPrefix(rest, "agents/")
 		target := kiro.PromptDir + "/" + rest
 		taken := func(file bundle.File) bool { return strings.EqualFold(file.Path, target) }
 		for n := 2; m.folder.Occupied(target) || m.folder.Owns(target) || slices.ContainsFunc(m.write, taken); n++ {
@@ -40,13 +48,6 @@ func (m *migration) planMoves(files []string) {
 		}
 		m.moves[name], m.write = target, append(m.write, bundle.File{Path: target, FS: m.files, Source: name})
 	}
-}
-
-// editable tries an agent's migration on the side.
-func (m *migration) editable(name string) bool {
-	trial := &migration{folder: m.folder, files: m.files}
-	trial.editJSON(name, (*document).agent)
-	return !diag.Has(trial.diagnostics, diag.Error)
 }
 
 func (m *migration) isMarkdownAgent(name string) bool {
