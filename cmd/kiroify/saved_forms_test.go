@@ -31,6 +31,7 @@ func savedForms() map[string]func(name, text string) (string, string) {
 		"UTF-16 little endian": wide(unicode.LittleEndian),
 		"UTF-16 big endian":    wide(unicode.BigEndian),
 		"CRLF":                 replace("", "\n", "\r\n"),
+		"CR":                   replace(".md", "\n", "\r"),
 		"blank lines first":    func(name, text string) (string, string) { return name, "\n \n" + text },
 		"spaces after ---":     replace(".md", "---\n", "--- \t\n"),
 		"tabs":                 replace("", "\n  ", "\n\t", "tools: ", "tools:\t"),

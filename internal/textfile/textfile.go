@@ -22,7 +22,7 @@ func Decode(name string, raw []byte) (string, error) {
 	if err != nil || strings.IndexByte(text, 0) >= 0 {
 		return "", diag.Encoding.At(name, 0, "holds NUL bytes: it is binary, or UTF-16 with no byte order mark")
 	}
-	return strings.ReplaceAll(text, "\r\n", "\n"), nil
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), nil
 }
 
 // Read reads and decodes a file of at most [MaxSize] bytes.
