@@ -3,16 +3,21 @@ PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 wind
 SHA256 = $(shell command -v sha256sum || echo shasum -a 256)
 
 # The tag drops a man page generator that would slow every start.
-BUILD = CGO_ENABLED=0 go build -trimpath -tags urfave_cli_no_docs \
+FLAGS = -trimpath -tags urfave_cli_no_docs \
 	-ldflags '-s -w -X github.com/kiroify/kiroify/internal/cli.version=$(VERSION)'
+
+export CGO_ENABLED = 0
 
 # Property tests draw the same cases on every run.
 export RAPID_SEED ?= 1
 
-.PHONY: build test fuzz bench dist
+.PHONY: build install test fuzz bench dist
 
 build:
-	$(BUILD) -o bin/kiroify ./cmd/kiroify
+	go build $(FLAGS) -o bin/kiroify ./cmd/kiroify
+
+install:
+	go install $(FLAGS) ./cmd/kiroify
 
 test:
 	go test ./...
@@ -32,7 +37,7 @@ dist:
 	set -e; for platform in $(PLATFORMS); do \
 		name=kiroify-$(VERSION)-$$platform; \
 		mkdir -p dist/$$name; \
-		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/$$name/ ./cmd/kiroify; \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} go build $(FLAGS) -o dist/$$name/ ./cmd/kiroify; \
 		cp -R LICENSE README.md docs dist/$$name; \
 		case $$platform in \
 			windows-*) (cd dist && zip -qr $$name.zip $$name) ;; \
