@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"github.com/kiroify/kiroify/internal/tree"
 	"github.com/kiroify/kiroify/internal/userdirs"
 )
@@ -67,24 +69,36 @@ func (s session) append(name string, data []byte) {
 	}
 }
 
+// exclusively keeps a background handler from adding to a queue while it is emptied.
+func (s session) exclusively(change func()) {
+	turn := flock.New(filepath.Join(s.make(), "lock"))
+	_ = turn.Lock()
+	defer turn.Close()
+	change()
+}
+
 // push adds to a queue, unless that already says the same or is full.
 func (s session) push(queue string, texts ...string) {
-	if text := paragraphs(texts...); text != "" {
+	text := paragraphs(texts...)
+	if text == "" {
+		return
+	}
+	s.exclusively(func() {
 		if queued := s.read(queue); len(queued) < maxQueue && !strings.Contains("\n\n"+queued, "\n\n"+text+"\n\n") {
 			s.append(queue, []byte(text+"\n\n"))
 		}
-	}
+	})
 }
 
-// take empties a file and returns what it held. The rename keeps a background
-// handler from adding to it in between.
-func (s session) take(name string) string {
-	taken := name + ".taken"
-	if os.Rename(s.path(name), s.path(taken)) != nil {
-		return ""
+// take empties a file and returns what it held.
+func (s session) take(name string) (text string) {
+	if s.read(name) != "" {
+		s.exclusively(func() {
+			text = s.read(name)
+			_ = os.Remove(s.path(name))
+		})
 	}
-	defer os.Remove(s.path(taken))
-	return s.read(taken)
+	return text
 }
 
 // forgetOld removes sessions that have long been idle.
