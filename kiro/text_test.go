@@ -72,6 +72,9 @@ func TestRewrites(t *testing.T) {
 		"Files are in ${CLAUDE_PLUGIN_ROOT}": "Files are in .kiro/kiroify/plugins/p", "${CLAUDE_PROJECT_DIR}/src": "./src",
 		"[d](../deploy/SKILL.md)": "[d](../p-deploy/SKILL.md)", "[g](../../docs/guide.md#top)": "[g](../../kiroify/plugins/p/docs/guide.md#top)",
 
+		"`${CLAUDE_PLUGIN_ROOT}`, if ${CLAUDE_PLUGIN_ROOT}/docs exists": "`.kiro/kiroify/plugins/p`, if .kiro/kiroify/plugins/p/docs exists",
+		"cat {baseDir}/a.txt [a]({baseDir}/a.txt) {baseDir}/b.txt":      "cat .kiro/skills/s/a.txt [a](a.txt) {baseDir}/b.txt",
+
 		"Status: !`git status`": "Status: run `git status` and use its output",
 	} {
 		if got := rewrite(t, body); got != want {
@@ -85,7 +88,7 @@ func TestLookAlikesStay(t *testing.T) {
 		"Read to the end. Write tests. Edit freely. Task list (short).", "Write tool descriptions with care", "Bash(git *) and Write|Edit",
 		"cmd &> /dev/null; rm -rf /tmp/test; GET /users", "POST /deploy", "the /deploy endpoint", "https://example.com/deploy", "-v /data:ro",
 		"```cs\npublic Task scout(int n)\n```", "see [Task tracking](#tasks)", "<example>\n\n```sh\n\necho !`date`\n```\n</example>",
-		".claude/settings.json, ~/.claude/plugins/cache, .claude/p.local.md, .claude/loop-state, .claude-plugin/plugin.json",
+		".claude/settings.json, ~/.claude/plugins/cache, .claude/p.local.md, .claude/loop-state, ~/.claude/.env, .claude-plugin/plugin.json",
 		"https://example.com/.claude/skills", "${CLAUDE_PLUGIN_ROOT}/scripts/yours.sh", "Write paths with ${CLAUDE_PLUGIN_ROOT}",
 		"${user_config.EXAMPLE}", "[a](a.txt) and ../../../elsewhere.md", "It costs $1.50",
 	} {

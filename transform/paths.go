@@ -82,7 +82,7 @@ func (r *rewriter) staysWithClaude(first string) bool {
 		return false
 	}
 	claudeCodes := []string{
-		"settings", "settings.json", "settings.local.json", "CLAUDE.md", ".credentials.json", "history.jsonl", "keybindings.json",
+		"settings", "settings.json", "settings.local.json", "CLAUDE.md", ".credentials.json", ".env", "history.jsonl", "keybindings.json",
 		"plugins", "projects", "teams", "tasks", "todos", "plans", "channels", "hooks", "output-styles",
 		"debug", "ide", "statsig", "shell-snapshots", "file-history", "session-env", "worktrees",
 	}

@@ -105,9 +105,10 @@ type rule struct {
 }
 
 // rules lists the pipeline. Where two edits overlap, the one that starts first wins.
-func rules() [13]rule {
-	return [...]rule{
+func rules() []rule {
+	return []rule{
 		{"variable", (*rewriter).variables},
+		{"base-dir", (*rewriter).baseDirs},
 		{"relative-path", (*rewriter).relativePaths},
 		{"claude-path", (*rewriter).claudePaths},
 		{"task-call", (*rewriter).taskCalls},

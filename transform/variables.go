@@ -61,30 +61,54 @@ func (r *rewriter) variableAt(start int) (name string, end int, braced bool) {
 // Text that teaches plugin writing is full of paths that do not, and there a
 // bare variable is the subject of the sentence, not a path.
 func (r *rewriter) pluginRoots(uses [][2]int) {
-	var bare [][2]int
-	teaching := false
+	var bare, left [][2]int
 	for _, use := range uses {
 		start, end := use[0], use[1]
 		quoted := r.at(end) == '"' && r.at(end+1) == '/'
 		switch {
 		case quoted && r.rootedPath(start, end+1, `"`), r.at(end) == '/' && r.rootedPath(start, end, ""):
 		case quoted || r.at(end) == '/':
-			if !teaching && r.Role != Support {
-				r.report(diag.VariableLeft, start, "%s names no file of the plugin", r.Text[start:r.pathEnd(end)])
-			}
-			teaching = true
+			left = append(left, use)
 		default:
 			bare = append(bare, use)
 		}
 	}
+	teaching, practising := len(left) > 0, len(bare)+len(left) < len(uses)
 	for _, use := range bare {
 		region := r.doc.At(use[0])
-		alone := region.Span && region.End-region.Start == use[1]-use[0]
-		// In a sentence, "in" or a colon leads to a place, and "use" or "with" to the variable.
-		lead := r.skipBack(use[0], isMarkup)
-		place := slices.Contains([]string{"at", "in", "from", "under", "into", "to", "is", "inside"}, r.wordBefore(lead)) || oneOf(r.at(lead-2), ":=")
-		if !teaching && r.Places.Exists(".") && (r.Role <= Agent && place || !region.Prose() && !alone) {
+		inCommand := region.Block() || region.Span && region.End-region.Start > use[1]-use[0]
+		if !teaching && r.Places.Exists(".") && (inCommand || r.Role <= Agent && (practising || r.followsPreposition(use[0]))) {
 			r.replace(use[0], use[1], r.Places.Path("."))
+		} else {
+			left = append(left, use)
+		}
+	}
+	if len(left) > 0 && r.Role != Support {
+		r.report(diag.VariableLeft, left[0][0], "%s names no file of the plugin", r.Text[left[0][0]:r.pathEnd(left[0][1])])
+	}
+}
+
+// followsPreposition tells "the files in X" and "Root: X", which are about a
+// place, from "write paths with X".
+func (r *rewriter) followsPreposition(start int) bool {
+	lead := r.skipBack(start, isMarkup)
+	return slices.Contains([]string{"at", "in", "from", "under", "into", "to", "is", "inside"}, r.wordBefore(lead)) || oneOf(r.at(lead-2), ":=")
+}
+
+// baseDirs follows {baseDir} to a real file. By convention it is the skill's
+// folder, and some authors mean the plugin's.
+func (r *rewriter) baseDirs() {
+	const placeholder = "{baseDir}/"
+	skill := path.Dir(r.File)
+	for start := range r.find(placeholder) {
+		for skill != path.Dir(skill) && !r.Places.Exists(skill+"/SKILL.md") {
+			skill = path.Dir(skill)
+		}
+		for _, dir := range []string{skill, "."} {
+			if source, end, ok := r.existingPath(dir, start+len(placeholder)); ok && source != "." && r.at(start-1) != '$' {
+				r.replacePath(start, end, source, "")
+				break
+			}
 		}
 	}
 }
@@ -92,15 +116,18 @@ func (r *rewriter) pluginRoots(uses [][2]int) {
 // rootedPath rewrites the variable at start and the path at slash, if that is real.
 func (r *rewriter) rootedPath(start, slash int, closingQuote string) bool {
 	source, end, ok := r.existingPath(".", slash+1)
-	if !ok {
-		return false
+	if ok {
+		r.replacePath(start, end, source, closingQuote)
 	}
+	return ok
+}
+
+func (r *rewriter) replacePath(start, end int, source, suffix string) {
 	spell := r.Places.Path
 	if r.inLinkTarget(start) {
 		spell = r.Places.Link
 	}
-	r.replace(start, end, spell(source)+trailingSlash(r.Text[:end])+closingQuote)
-	return true
+	r.replace(start, end, spell(source)+trailingSlash(r.Text[:end])+suffix)
 }
 
 // existingPath resolves the path at start against dir. A placeholder or a glob

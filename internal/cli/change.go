@@ -25,7 +25,9 @@ func (a *app) change(c *cli.Context, t target, verb console.Verb, run job) error
 
 func (a *app) perform(c *cli.Context, t target, run job) (report *workspace.Report, err error) {
 	// A run is short and keeps most of what it reads, so collecting early finds little.
-	debug.SetGCPercent(200)
+	if a.Env.Get("GOGC") == "" {
+		debug.SetGCPercent(200)
+	}
 	w := &workspace.Workspace{Force: a.flags.force, Strict: a.flags.strict}
 	if w.Choose, err = choices(c); err != nil {
 		return nil, err
