@@ -74,6 +74,7 @@ func TestRewrites(t *testing.T) {
 
 		"`${CLAUDE_PLUGIN_ROOT}`, if ${CLAUDE_PLUGIN_ROOT}/docs exists": "`.kiro/kiroify/plugins/p`, if .kiro/kiroify/plugins/p/docs exists",
 		"cat {baseDir}/a.txt [a]({baseDir}/a.txt) {baseDir}/b.txt":      "cat .kiro/skills/s/a.txt [a](a.txt) {baseDir}/b.txt",
+		"ls {baseDir}/docs": "ls .kiro/kiroify/plugins/p/docs",
 
 		"Status: !`git status`": "Status: run `git status` and use its output",
 	} {

@@ -39,7 +39,7 @@ func substitute(tool string) string {
 	case "AskUserQuestion":
 		return "There is no AskUserQuestion tool here: ask in the chat, and wait for the answer."
 	case "TodoWrite", "TaskCreate":
-		return "There is no " + tool + " tool here: keep a checklist in your replies."
+		return "There is no TodoWrite or TaskCreate tool here: keep a checklist in your replies."
 	}
 	return ""
 }
