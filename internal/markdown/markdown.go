@@ -32,45 +32,18 @@ func (r Region) Program() bool {
 	return r.Block() && !slices.Contains([]string{"", "markdown", "md", "text", "txt", "plaintext"}, r.Language)
 }
 
-// A Document is parsed only if somebody asks about it, and only that far.
-type Document struct {
-	text string
-	// regions holds the code that starts before parsed.
-	regions []Region
-	parsed  int
-}
-
-// New returns a document for text.
-func New(text string) *Document {
-	return &Document{text: text}
-}
-
-// At returns the region that holds an offset.
-func (d *Document) At(offset int) Region {
-	if offset >= d.parsed {
-		d.parseThrough(offset)
-	}
-	i, _ := slices.BinarySearchFunc(d.regions, offset, func(r Region, offset int) int { return r.End - offset - 1 })
-	if i < len(d.regions) && d.regions[i].Start <= offset {
-		return d.regions[i]
-	}
-	return Region{}
-}
-
-// parseThrough parses up to a blank line past offset: nothing later changes
-// what is code before one. Each call reaches further, to stay linear.
-func (d *Document) parseThrough(offset int) {
-	reach := min(max(offset, 4*d.parsed), len(d.text))
-	head, _, _ := strings.Cut(d.text[reach:], "\n\n")
-	d.parsed = reach + len(head)
-	text := d.text[:d.parsed]
-	d.regions = d.regions[:0]
+// parse finds the code in text[start:end].
+func parse(text string, start, end int) piece {
+	p := piece{start: start, end: end}
+	text = text[start:end]
 	_ = ast.Walk(codeParser().ParseStringSource(text), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if region := regionOf(node, text); entering && !region.Prose() {
-			d.regions = append(d.regions, region)
+			region.Start, region.End = region.Start+start, region.End+start
+			p.regions = append(p.regions, region)
 		}
 		return ast.WalkContinue, nil
 	})
+	return p
 }
 
 func regionOf(node ast.Node, text string) Region {
@@ -106,28 +79,3 @@ var codeParser = sync.OnceValue(func() parser.Parser {
 		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100)),
 	)
 })
-
-// FirstParagraph returns the first run of prose lines, on one line, or else the
-// first heading.
-func FirstParagraph(text string) string {
-	var lines []string
-	heading, fenced := "", false
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		fence := strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
-		fenced = fenced != fence
-		tag := strings.HasPrefix(line, "<") && strings.HasSuffix(line, ">")
-		switch {
-		case !fenced && !fence && !tag && strings.Trim(line, "-=*_ ") != "" && line[0] != '#':
-			lines = append(lines, line)
-		case len(lines) > 0:
-			return strings.Join(lines, " ")
-		case heading == "" && !fenced && strings.HasPrefix(line, "#"):
-			heading = strings.TrimLeft(line, "# ")
-		}
-	}
-	if len(lines) == 0 {
-		return heading
-	}
-	return strings.Join(lines, " ")
-}
