@@ -244,6 +244,22 @@ func TestGuardsNeverFailOpen(t *testing.T) {
 	w.want(w.fire("p", "PreToolUse", listFiles), answer{2, "", "kiroify install"})
 }
 
+// Some Kiro versions never close stdin, and some write nothing to it.
+func TestOpenStdinDoesNotHang(t *testing.T) {
+	t.Parallel()
+	w := hooked(t, "PreToolUse", "Bash", "true")
+	for payload, want := range map[string]int{"{" + listFiles + "}": 0, "": 2} {
+		cmd := w.command("kiroify", "hook", "p", "PreToolUse")
+		stdin, err := cmd.StdinPipe()
+		w.must(err)
+		_, err = stdin.Write([]byte(payload))
+		w.must(err)
+		if err := cmd.Run(); cmd.ProcessState.ExitCode() != want {
+			t.Errorf("%q gave %v", payload, err)
+		}
+	}
+}
+
 func TestOldEngine(t *testing.T) {
 	w := hooked(t, "PreToolUse", "", decides("ask"))
 	w.want(w.fireRaw("p", "PreToolUse", `{"hook_event_name": "preToolUse", `+listFiles+"}"), answer{2, "", "because"})

@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/kiroify/kiroify/internal/hooklog"
@@ -76,8 +77,9 @@ func Run(args []string, env process.Environment, stdin io.Reader, stdout, stderr
 	default:
 		r = a.dispatch()
 	}
-	fmt.Fprint(stdout, r.stdout)
-	fmt.Fprint(stderr, r.stderr)
+	// A Reader makes no system call for an empty text.
+	_, _ = strings.NewReader(r.stdout).WriteTo(stdout)
+	_, _ = strings.NewReader(r.stderr).WriteTo(stderr)
 	if a.home.Kiro != "" {
 		a.entry.Decision, a.entry.Millis = r.decision, time.Since(started).Milliseconds()
 		_ = hooklog.Append(hooklog.Path(a.dirs.State, a.home.Kiro), a.entry)

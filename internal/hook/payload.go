@@ -4,7 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"os"
 	"time"
+
+	"github.com/kiroify/kiroify/internal/process"
 )
 
 // The bounds on reading Kiro's payload. Some versions never close stdin.
@@ -36,21 +39,16 @@ func (p payload) legacy() bool {
 
 func readPayload(stdin io.Reader) (json.RawMessage, error) {
 	var raw json.RawMessage
-	done := make(chan error, 1)
-	go func() { done <- json.NewDecoder(io.LimitReader(stdin, maxPayload)).Decode(&raw) }()
-	select {
-	case err := <-done:
-		if errors.Is(err, io.EOF) {
-			return nil, errors.New("the payload on stdin is empty")
-		}
-		if err != nil {
-			// The decoder's own message would quote the payload into the log.
-			return nil, errors.New("the payload on stdin is not JSON of at most 64 MiB")
-		}
+	switch err := json.NewDecoder(io.LimitReader(process.Impatient(stdin, payloadWait), maxPayload)).Decode(&raw); {
+	case err == nil:
 		return raw, nil
-	case <-time.After(payloadWait):
+	case errors.Is(err, io.EOF):
+		return nil, errors.New("the payload on stdin is empty")
+	case errors.Is(err, os.ErrDeadlineExceeded):
 		return nil, errors.New("no payload arrived on stdin within " + payloadWait.String())
 	}
+	// The decoder's own message would quote the payload into the log.
+	return nil, errors.New("the payload on stdin is not JSON of at most 64 MiB")
 }
 
 func (p *payload) decode(raw json.RawMessage) error {

@@ -3,6 +3,8 @@ package process
 
 import (
 	"context"
+	"io"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -18,6 +20,20 @@ func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	// A grandchild that was left running may hold the pipes open.
 	cmd.WaitDelay = 200 * time.Millisecond
 	return cmd
+}
+
+// Impatient returns a reader that gives [os.ErrDeadlineExceeded] once a file has
+// been waited on for that long. An inherited stdin takes no deadline of its own.
+func Impatient(from io.Reader, patience time.Duration) io.Reader {
+	if file, ok := from.(*os.File); ok {
+		return impatient{file, time.Now().Add(patience)}
+	}
+	return from
+}
+
+type impatient struct {
+	file     *os.File
+	deadline time.Time
 }
 
 // An Environment is a list of KEY=value entries, in which the last one counts.

@@ -7,6 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // Detach makes a command outlive its parent's terminal and process group.
@@ -16,6 +19,20 @@ func Detach(cmd *exec.Cmd) {
 
 func killTree(leader *os.Process) error {
 	return syscall.Kill(-leader.Pid, syscall.SIGKILL)
+}
+
+// Read polls, which unlike a timer wakes no second thread.
+func (r impatient) Read(data []byte) (int, error) {
+	for {
+		ready, err := unix.Poll([]unix.PollFd{{Fd: int32(r.file.Fd()), Events: unix.POLLIN}}, int(max(time.Until(r.deadline), 0).Milliseconds()))
+		switch {
+		case errors.Is(err, unix.EINTR):
+		case ready == 0:
+			return 0, os.ErrDeadlineExceeded
+		default:
+			return r.file.Read(data)
+		}
+	}
 }
 
 func sameName(a, b string) bool { return a == b }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // Detach makes a command outlive its parent's console signals.
@@ -17,6 +18,23 @@ func Detach(cmd *exec.Cmd) {
 
 func killTree(leader *os.Process) error {
 	return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run()
+}
+
+// Read leaves a read that comes too late behind, since the process is about to end.
+func (r impatient) Read(data []byte) (int, error) {
+	var n int
+	done, buffer := make(chan error, 1), make([]byte, len(data))
+	go func() {
+		var err error
+		n, err = r.file.Read(buffer)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return copy(data, buffer[:n]), err
+	case <-time.After(time.Until(r.deadline)):
+		return 0, os.ErrDeadlineExceeded
+	}
 }
 
 func sameName(a, b string) bool { return strings.EqualFold(a, b) }
