@@ -44,7 +44,8 @@ func translate(pattern string, wide bool) ([]string, bool) {
 			glob = "*" + glob
 		}
 		if strings.ContainsAny(glob, start+end) {
-			continue // An anchor in the middle matches nothing.
+			// An anchor in the middle: what stands beyond it may match nothing at all.
+			glob = strings.Join(t.giveUp(), "")
 		}
 		for strings.Contains(glob, "**") {
 			glob = strings.ReplaceAll(glob, "**", "*")

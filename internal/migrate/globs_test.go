@@ -18,6 +18,7 @@ func TestGlobs(t *testing.T) {
 		`^rm\s+-rf`:            {"rm -rf*", "rm*-rf*"},
 		`^kill \d+$`:           {"", "kill *"},
 		`^ls \*$`:              {"", "*"},
+		`.*^rm`:                {"", "*"},
 		`^(?!git)`:             {"", "*"},
 		`^cat [^;]+\.(md|go)$`: {"", "cat *.md,cat *.go"},
 	} {
