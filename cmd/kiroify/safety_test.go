@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/kiroify/kiroify/internal/diag"
 )
 
 // release is a plugin whose files and servers differ from one version to the next.
@@ -227,4 +229,33 @@ func TestNoUserByteIsEverLost(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAnEditDuringARunIsKept(t *testing.T) {
+	w := newWorld(t)
+	w.run("install", w.publish("p", 1, 0))
+	w.publish("p", 2, 0)
+	w.beforeWrite = func(step string) error {
+		if strings.Contains(step, "journal") {
+			w.write(w.project, files{".kiro/agent-prompts/helper.md": "Just typed."})
+		}
+		return nil
+	}
+	if report, code := w.try("update", "-o", w.project); code != 1 || w.kiro()["agent-prompts/helper.md"] != "Just typed." {
+		t.Errorf("exit code %d: %v", code, report.Diagnostics)
+	}
+}
+
+func TestSyncCopiesWhereLinksCannotBeMade(t *testing.T) {
+	w := newWorld(t)
+	w.write(w.home, files{".claude/skills/s/SKILL.md": "---\nname: s\ndescription: S\n---\n"})
+	w.beforeWrite = func(step string) error {
+		if step == "write skills/s" {
+			return diag.NoLinks.New("cannot make a link")
+		}
+		return nil
+	}
+	if report, code := w.try("sync"); code != 0 || readTree(w.home)[".kiro/skills/s/SKILL.md"] == "" {
+		t.Errorf("exit code %d: %v", code, report.Diagnostics)
+	}
 }

@@ -91,21 +91,25 @@ func (b *bench) program(code string) job {
 	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", "floor", "main.go")
 	build.Dir, build.Env = dir, append(os.Environ(), "CGO_ENABLED=0")
 	b.once(build)
-	return func() *exec.Cmd { return exec.Command(filepath.Join(dir, "floor")) }
+	floor := b.unpacked(filepath.Join(dir, "floor"))
+	return func() *exec.Cmd { return exec.Command(floor) }
 }
 
 // scaling compares an install with one of a tenth the size.
 func (b *bench) scaling() {
 	runs := max(b.runs/3, 1)
-	for name, source := range map[string]func(factor int) string{
-		"plugins": func(n int) string { return b.marketplace(30 * n) },
-		"files": func(n int) string {
+	for _, input := range []struct {
+		name string
+		make func(factor int) string
+	}{
+		{"plugins", func(n int) string { return b.marketplace(30 * n) }},
+		{"files", func(n int) string {
 			return b.plugin(b.fresh(), "wide", size{skills: 10, references: 30 * n, paragraphs: 2})
-		},
-		"body size": func(n int) string { return b.plugin(b.fresh(), "long", size{commands: 2, paragraphs: 2000 * n}) },
+		}},
+		{"body size", func(n int) string { return b.plugin(b.fresh(), "long", size{commands: 2, paragraphs: 2000 * n}) }},
 	} {
-		large, small := source(10), source(1)
-		b.compare("ten times the "+name, runs, func() *exec.Cmd { return b.install(b.fresh(), large) }, func() *exec.Cmd { return b.install(b.fresh(), small) })
+		large, small := input.make(10), input.make(1)
+		b.compare("ten times the "+input.name, runs, func() *exec.Cmd { return b.install(b.fresh(), large) }, func() *exec.Cmd { return b.install(b.fresh(), small) })
 	}
 	one := b.plugin(b.fresh(), "one", size{commands: 1, paragraphs: 1})
 	beside := func(plugins int) job {

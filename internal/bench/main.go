@@ -34,9 +34,7 @@ func run(binary string, runs int, only string, folders []string) error {
 	}
 	defer os.RemoveAll(work)
 	b := &bench{work: work, runs: runs}
-	if b.binary, err = filepath.Abs(binary); err != nil {
-		return err
-	}
+	b.binary = b.unpacked(binary)
 	fmt.Printf("%-44s %10s %10s %7s %9s\n", "job", "kiroify", "floor", "ratio", "peak")
 	for _, folder := range folders {
 		absolute, _ := filepath.Abs(folder)

@@ -50,6 +50,14 @@ func (b *bench) copyOf(sources ...string) job {
 	}
 }
 
+// unpacked copies a program, as a download would. Straight from the linker, a
+// file sits in the page cache in small pieces and starts measurably slower.
+func (b *bench) unpacked(program string) string {
+	name := filepath.Join(b.fresh(), filepath.Base(program))
+	b.once(exec.Command("cp", program, name))
+	return name
+}
+
 // once returns a command's wall time and its peak memory in bytes.
 func (b *bench) once(cmd *exec.Cmd) (time.Duration, int64) {
 	if b.err != nil {
