@@ -8,16 +8,10 @@ FLAGS = -trimpath -tags urfave_cli_no_docs \
 
 export CGO_ENABLED = 0
 
-# Property tests draw the same cases on every run.
-export RAPID_SEED ?= 1
-
-.PHONY: build install test fuzz bench dist
+.PHONY: build test fuzz bench dist
 
 build:
 	go build $(FLAGS) -o bin/kiroify ./cmd/kiroify
-
-install:
-	go install $(FLAGS) ./cmd/kiroify
 
 test:
 	go test ./...

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kiroify/kiroify/internal/bundle"
 	"github.com/kiroify/kiroify/internal/header"
+	"github.com/kiroify/kiroify/internal/property"
 	"github.com/kiroify/kiroify/kiro"
 	"github.com/kiroify/kiroify/plugin"
 )
@@ -101,7 +102,7 @@ func TestLookAlikesStay(t *testing.T) {
 
 func TestTextThatNoRuleMatchesIsUnchanged(t *testing.T) {
 	word := rapid.OneOf(rapid.StringMatching(`[a-cé日#*>|<\[\]()_.,-]{1,6}`), rapid.SampledFrom([]string{"\n", "\n\n", "\t", "```", "`", "Read", "/tmp", "$x", "---"}))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		body := "Start " + strings.Join(rapid.SliceOf(word).Draw(t, "words"), " ")
 		if got := rewrite(t, body); got != body {
 			t.Fatalf("became %q", got)
@@ -111,7 +112,7 @@ func TestTextThatNoRuleMatchesIsUnchanged(t *testing.T) {
 
 func TestAnyDescriptionSurvives(t *testing.T) {
 	tricky := rapid.SampledFrom([]string{"no", "1.10", "a: b", "a #b", "[x]", "'", `"`, "\\", "---", "\n", "\u2028", "\x7f", "<&>", " ", "😀"})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := strings.TrimSpace(strings.Join(rapid.SliceOfN(rapid.OneOf(tricky, rapid.StringN(0, 20, 60)), 1, 8).Draw(t, "parts"), ""))
 		if text == "" {
 			t.Skip("the body stands in for an empty description")

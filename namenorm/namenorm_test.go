@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/kiroify/kiroify/internal/property"
 )
 
 func TestNormalize(t *testing.T) {
@@ -24,7 +26,7 @@ func TestNormalize(t *testing.T) {
 func TestNamesAreValidDistinctAndStable(t *testing.T) {
 	valid := regexp.MustCompile(`^[a-z]([a-z0-9]|-[a-z0-9])*$`)
 	name := rapid.OneOf(rapid.String(), rapid.StringMatching(`[ab1_: -]{0,4}`), rapid.StringMatching(`a{60,70}b?`), rapid.Just("con"))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		plugin, others := name.Draw(t, "plugin"), rapid.SliceOf(name).Draw(t, "taken")
 		var requests []Request
 		for _, wanted := range rapid.SliceOf(name).Draw(t, "wanted") {

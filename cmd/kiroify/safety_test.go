@@ -17,6 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kiroify/kiroify/internal/diag"
+	"github.com/kiroify/kiroify/internal/property"
 )
 
 // release is a plugin whose files and servers differ from one version to the next.
@@ -180,7 +181,7 @@ func TestRunsTakeTurns(t *testing.T) {
 }
 
 func TestNoUserByteIsEverLost(t *testing.T) {
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		w := newWorld(t)
 		if rapid.Bool().Draw(rt, "has files") {
 			w.write(w.project, usersOwn())

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -61,9 +62,14 @@ func (w *world) env() []string {
 	return []string{"HOME=" + w.home, "PATH=" + os.Getenv("PATH"), "GIT_ALLOW_PROTOCOL=file"}
 }
 
+// inProcess lets one command run at a time: urfave/cli keeps its help flag in a global.
+var inProcess sync.Mutex
+
 // try runs a command in this process, with --json.
 func (w *world) try(args ...string) (report workspace.Report, code int) {
 	w.Helper()
+	inProcess.Lock()
+	defer inProcess.Unlock()
 	var stdout, stderr strings.Builder
 	code = cli.Run(w.Context(), append(args, "--json"), cli.System{Env: w.env(), Stdout: &stdout, Stderr: &stderr, BeforeWrite: w.beforeWrite})
 	w.must(json.Unmarshal([]byte(stdout.String()), &report))

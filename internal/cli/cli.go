@@ -126,13 +126,13 @@ func (a *app) exitFor(err error) int {
 	if _, noTopic := errors.AsType[cli.ExitCoder](err); noTopic {
 		err = diag.Usage.New("%v", err).WithHint("kiroify --help lists the commands")
 	}
+	report := workspace.NewReport()
 	if undecided, ok := errors.AsType[*source.ChoiceError](err); ok {
-		if !a.flags.json {
+		if report = workspace.Offers(undecided.Catalog.Market); !a.flags.json {
 			a.console.Offers(undecided.Catalog.Market)
 		}
 		err = diag.Usage.New("%v", err).WithHint("choose with --plugin NAME, or take them all with --all")
 	}
-	report := workspace.NewReport()
 	report.Diagnostics = []diag.Diagnostic{diag.From(err)}
 	if a.flags.json {
 		a.console.JSON(report)

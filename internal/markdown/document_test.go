@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/kiroify/kiroify/internal/property"
 )
 
 func TestChunksAgreeWithAWholeParse(t *testing.T) {
@@ -12,7 +14,7 @@ func TestChunksAgreeWithAWholeParse(t *testing.T) {
 		"", "", "", "text", "a `b` c", "`open", "```", "```sh", "````", "~~~", "  ```", "    ```", "- ```", "> ```", "a ``` b",
 		"- item", "2. item", "  more", "    code", "> quote", "# Title", "---",
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(line, 1, 30).Draw(t, "lines"), "\n") + "\nend"
 		whole, chunked := &Document{text: text, last: parse(text, 0, len(text))}, New(text)
 		for _, offset := range rapid.SliceOfN(rapid.IntRange(0, len(text)-1), 10, 10).Draw(t, "offsets") {

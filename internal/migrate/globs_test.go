@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/kiroify/kiroify/internal/property"
 )
 
 func TestGlobs(t *testing.T) {
@@ -32,7 +34,7 @@ func TestGlobs(t *testing.T) {
 
 func TestGlobsNeverWidenAccess(t *testing.T) {
 	piece := rapid.SampledFrom([]string{"a", "b", " ", ".", ".*", ".+", `\s+`, `\s*`, "(a|b )", "a?", "[ab]", "[^a]", `\*`, "b+", "|", "^", "$", `\b`, "(?i:a)"})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		pattern := strings.Join(rapid.SliceOfN(piece, 1, 5).Draw(t, "pattern"), "")
 		narrow, _ := narrowGlobs(pattern)
 		wide, _ := wideGlobs(pattern)
