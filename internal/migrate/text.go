@@ -28,15 +28,23 @@ func (d *document) markdownAgent() (string, error) {
 	if slices.Equal(tools, old) || doc.Loose != nil {
 		return d.text, nil
 	}
-	lines, last := strings.Split(d.text, "\n"), field.Line
-	for _, item := range field.Node.Content {
-		last = max(last, item.Line)
+	// The closing --- is the line after the header's own.
+	lines, end := strings.Split(d.text, "\n"), doc.HeaderLine+strings.Count(doc.Raw, "\n")+1
+	first := lines[field.Line-1]
+	if !strings.HasPrefix(first, field.Key) {
+		d.byHand(field.Key, "the tools have their names of 2.x, in a header that cannot be edited safely", "write them as "+header.FlowList(tools))
+		return d.text, nil
 	}
-	if field.Bracketed() && !strings.Contains(lines[last-1], "]") {
-		last++
+	// Whatever its form, the value runs up to the next field. Comments and blank lines stay.
+	if i := slices.IndexFunc(doc.Fields, func(f header.Field) bool { return f.Line > field.Line }); i >= 0 {
+		end = doc.Fields[i].Line
 	}
-	lineEnd := lines[last-1][len(strings.TrimSuffix(lines[last-1], "\r")):]
-	return strings.Join(slices.Replace(lines, field.Line-1, last, field.Key+": "+header.FlowList(tools)+lineEnd), "\n"), nil
+	kept := slices.DeleteFunc(slices.Clone(lines[field.Line:end-1]), func(line string) bool {
+		line = strings.TrimSpace(line)
+		return line != "" && line[0] != '#'
+	})
+	written := field.Key + ": " + header.FlowList(tools) + first[len(strings.TrimSuffix(first, "\r")):]
+	return strings.Join(slices.Concat(lines[:field.Line-1], []string{written}, kept, lines[end-1:]), "\n"), nil
 }
 
 // permissionsFile renames capabilities where they stand.
