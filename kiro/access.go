@@ -184,7 +184,7 @@ func (a *access) finish() {
 			a.drop("scopes past the first 64 for " + capability)
 		}
 		if !a.whole[capability] {
-			a.rules = append(a.rules, bundle.Rule{Capability: capability, Exclude: patterns[:min(len(patterns), MaxRulePatterns)], Effect: "deny"})
+			a.rules = append(a.rules, bundle.DenyExcept(capability, patterns[:min(len(patterns), MaxRulePatterns)]))
 		}
 	}
 	if len(a.rules) > 0 {

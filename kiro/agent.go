@@ -31,7 +31,7 @@ func (o *output) agent(doc *plugin.Document) {
 	}
 	o.limitTools(doc, &agent)
 	o.agentFields(doc)
-	target := Paths(plugin.KindAgent, name)[0]
+	target := Target(plugin.KindAgent, name)
 	// Kiro's own examples keep the commonest list on one line.
 	o.write(target, strings.Replace(string(jsonc.Marshal(agent)), "[\n    \"*\"\n  ]", `["*"]`, 1))
 	o.write(at.target, o.prompt(doc, at, description))

@@ -76,9 +76,9 @@ func isLater(trigger string) bool {
 
 func (o *output) hookFile(trigger string) string {
 	if isLater(trigger) {
-		return Paths(plugin.KindHook, o.hookFiles[1])[0]
+		return Target(plugin.KindHook, o.hookFiles[1])
 	}
-	return Paths(plugin.KindHook, o.hookFiles[0])[0]
+	return Target(plugin.KindHook, o.hookFiles[0])
 }
 
 // writeHooks writes the hook files, which call the adapter, and the spec that

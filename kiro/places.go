@@ -58,7 +58,7 @@ func (p *place) converted(source string) string {
 		if doc.Kind == plugin.KindAgent {
 			return p.Prompt(p.names[doc])
 		}
-		return "skills/" + p.names[doc] + "/SKILL.md"
+		return Target(doc.Kind, p.names[doc])
 	}
 	if skill := p.skillOf(source); skill != nil {
 		return path.Join("skills", p.names[skill], strings.TrimPrefix(source+"/", skill.Dir+"/"))

@@ -49,8 +49,8 @@ func (c *converter) commandLine(s *serverPlan) []string {
 	return words
 }
 
-// kiroExpands reports whether Kiro can fill in an env value by itself.
-func kiroExpands(value string) bool {
+// Expands reports whether Kiro can fill in an env value by itself.
+func Expands(value string) bool {
 	return !slices.ContainsFunc(hookspec.References(value), func(ref hookspec.Reference) bool { return ref.HasDefault || ref.Provided() })
 }
 
@@ -69,7 +69,7 @@ func (c *converter) localServer(s *serverPlan) {
 	s.wants.data = uses(hookspec.DataVariable) || s.wants.root && c.scriptsUse(hookspec.DataVariable)
 	direct := s.Cwd == "" && !readsEnvironment
 	for _, value := range env {
-		direct = direct && kiroExpands(value)
+		direct = direct && Expands(value)
 	}
 	if plain, ok := c.withoutVariables(words); direct && ok {
 		s.entry = Server{Command: plain[0], Args: plain[1:], Env: env}
@@ -120,7 +120,7 @@ func (c *converter) throughExec(s *serverPlan, words []string, env map[string]st
 		entry.Args = append(entry.Args, "--cwd", deferred(s.Cwd))
 	}
 	for _, key := range slices.Sorted(maps.Keys(env)) {
-		if kiroExpands(env[key]) {
+		if Expands(env[key]) {
 			entry.Env[key] = env[key]
 		} else {
 			entry.Args = append(entry.Args, "--env", key+"="+deferred(env[key]))

@@ -21,7 +21,7 @@ const ManualOnlyNotice = "Use only when the user asks for this skill by name."
 func (o *output) skill(doc *plugin.Document) {
 	name := o.names[doc]
 	dir := "skills/" + name
-	at := &place{output: o, target: dir + "/SKILL.md", owner: doc}
+	at := &place{output: o, target: Target(doc.Kind, name), owner: doc}
 	switch {
 	case doc.Native:
 		o.note(diag.AlreadyInKiro.At(doc.Source, 0, "skill %s is a folder of Kiro's", name))

@@ -13,7 +13,7 @@ import (
 // steer converts a CLAUDE.md or a rule.
 func (o *output) steer(s *plugin.Steering, name string) {
 	earlier := len(o.diagnostics)
-	at := &place{output: o, target: Paths(plugin.KindSteering, name)[0]}
+	at := &place{output: o, target: Target(plugin.KindSteering, name)}
 	if o.site.power {
 		at.target = powerFolder + "/" + at.target
 	}

@@ -188,15 +188,6 @@ func (r *rewriter) note(line string) bool {
 	return added
 }
 
-// find yields the offset of each occurrence of a literal.
 func (r *rewriter) find(literal string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for from := 0; ; {
-			i := strings.Index(r.Text[from:], literal)
-			if i < 0 || !yield(from+i) {
-				return
-			}
-			from += i + len(literal)
-		}
-	}
+	return textfile.Find(r.Text, literal)
 }

@@ -1,6 +1,8 @@
 package bundle
 
 import (
+	"slices"
+
 	"github.com/kiroify/kiroify/internal/header"
 )
 
@@ -10,6 +12,16 @@ type Rule struct {
 	Match      []string `json:"match,omitempty" yaml:"match"`
 	Exclude    []string `json:"exclude,omitempty" yaml:"exclude"`
 	Effect     string   `json:"effect" yaml:"effect"`
+}
+
+// DenyExcept returns the rule that refuses all of a capability but some patterns.
+func DenyExcept(capability string, patterns []string) Rule {
+	return Rule{Capability: capability, Exclude: patterns, Effect: "deny"}
+}
+
+// Equal reports whether two rules say the same.
+func (r Rule) Equal(other Rule) bool {
+	return slices.Equal(r.Lines(), other.Lines())
 }
 
 // Lines returns the rule's fields as YAML, one to a line.

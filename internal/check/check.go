@@ -5,7 +5,6 @@
 package check
 
 import (
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -107,7 +106,7 @@ func (f *file) fail(err error) {
 
 // read loads the file's text, and reports whether it could.
 func (f *file) read() bool {
-	raw, err := f.readBytes()
+	raw, err := textfile.ReadBytes(tree.Dir(f.Path), f.name)
 	if err == nil {
 		f.text, err = textfile.Decode(f.name, raw)
 	}
@@ -119,24 +118,6 @@ func (f *file) read() bool {
 		f.report(diag.FileEncoding, 1, "has a byte order mark")
 	}
 	return err == nil
-}
-
-func (f *file) readBytes() ([]byte, error) {
-	opened, err := tree.OpenFile(f.onDisk(f.name), os.O_RDONLY, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer opened.Close()
-	info, err := opened.Stat()
-	if err == nil {
-		err = textfile.Admit(f.name, info)
-	}
-	if err != nil {
-		return nil, err
-	}
-	raw := make([]byte, info.Size())
-	_, err = io.ReadFull(opened, raw)
-	return raw, err
 }
 
 func (t *Tree) onDisk(name string) string {

@@ -100,7 +100,7 @@ func (f *file) action(invalid *diag.Cause, action value, trigger string) {
 		f.report(diag.HookMisread, kind.line, "after an agent action, the tool's next call may skip every PreToolUse hook").fix("guard with a command that exits 2")
 	}
 	command := action.get("command")
-	if strings.Contains(command.text, "CLAUDE_PLUGIN_ROOT") || strings.Contains(command.text, hookspec.ProjectVariable) {
+	if strings.Contains(command.text, hookspec.RootVariable) || strings.Contains(command.text, hookspec.ProjectVariable) {
 		f.report(diag.ClaudeSyntax, command.line, "Kiro sets no CLAUDE_ variables")
 	}
 	words := strings.Fields(command.text)

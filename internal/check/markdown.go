@@ -154,9 +154,8 @@ func (f *file) inclusion(doc header.Document) {
 func occurrences(body, literal string, firstLine int) func(func(line, offset int) bool) {
 	return func(yield func(int, int) bool) {
 		lines := textfile.Lines{Text: body}
-		for from := 0; ; from += len(literal) {
-			i := strings.Index(body[from:], literal)
-			if from += i; i < 0 || !yield(firstLine+lines.At(from)-1, from) {
+		for at := range textfile.Find(body, literal) {
+			if !yield(firstLine+lines.At(at)-1, at) {
 				return
 			}
 		}

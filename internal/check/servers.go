@@ -67,8 +67,7 @@ func (f *file) serverVariables(server value) {
 		}
 	}
 	for _, field := range slices.Concat(server.get("env").items, server.get("headers").items) {
-		if strings.Contains(field.text, "${env:") || strings.Contains(field.text, "${input:") ||
-			slices.ContainsFunc(hookspec.References(field.text), func(ref hookspec.Reference) bool { return ref.HasDefault || ref.Provided() }) {
+		if strings.Contains(field.text, "${env:") || strings.Contains(field.text, "${input:") || !kiro.Expands(field.text) {
 			f.report(diag.ServerVariable, field.line, "%s of %s has a default, a prefix or one of Claude Code's variables", field.key, server.key)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"strconv"
 	"strings"
@@ -93,6 +94,21 @@ func (s *stream) line(look style, label, rest string) {
 
 func (s *stream) printf(format string, args ...any) {
 	s.line(plain, "", fmt.Sprintf(format, args...))
+}
+
+// row prints an indented label and its text, if there is any.
+func (s *stream) row(label, text string) {
+	if text != "" {
+		s.line(dim, fmt.Sprintf("  %-10s ", label), text)
+	}
+}
+
+// room is the length that a list in a row may take.
+func room(verbose bool) int {
+	if verbose {
+		return math.MaxInt
+	}
+	return width - 30
 }
 
 // verbatim prints text that a program may read back, such as a diff.

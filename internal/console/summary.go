@@ -2,7 +2,6 @@ package console
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -93,7 +92,7 @@ func (s *summary) print() {
 		return
 	}
 	s.headline()
-	s.row("left out", some(others, s.room()))
+	s.row("left out", some(others, room(s.Verbose)))
 	if s.Saved != "" {
 		s.row("originals", s.Saved)
 	}
@@ -105,20 +104,6 @@ func (s *summary) print() {
 	if len(s.Changes) > 0 && s.Verb != Convert {
 		s.howToUse()
 		s.whatRuns()
-	}
-}
-
-// room is the length that a list in a row may take.
-func (s *summary) room() int {
-	if s.Verbose {
-		return math.MaxInt
-	}
-	return width - 30
-}
-
-func (s *summary) row(label, text string) {
-	if text != "" {
-		s.line(dim, fmt.Sprintf("  %-10s ", label), text)
 	}
 }
 
@@ -146,14 +131,14 @@ func (s *summary) headline() {
 	default:
 		s.line(bold, s.Verb.done+" "+subject+s.Verb.preposition+s.Folder, "")
 	}
-	s.row("plugins", some(names, s.room()))
+	s.row("plugins", some(names, room(s.Verbose)))
 	var sources []string
 	for _, p := range s.plugins {
 		if s.Verb != Uninstall && !slices.Contains(sources, p.Source) && (len(sources) == 0 || s.Verb != Sync) {
 			sources = append(sources, p.Source)
 		}
 	}
-	s.row("from", some(sources, s.room()))
+	s.row("from", some(sources, room(s.Verbose)))
 	s.row("holds", tally(s.components))
 	s.row("files", s.changes())
 }
@@ -210,8 +195,8 @@ func (s *summary) howToUse() {
 	}
 	if len(skills)+len(names[plugin.KindAgent]) > 0 {
 		s.line(bold, "Use in Kiro", "")
-		s.row("type", some(skills, s.room()))
-		s.row("agents", some(names[plugin.KindAgent], s.room()))
+		s.row("type", some(skills, room(s.Verbose)))
+		s.row("agents", some(names[plugin.KindAgent], room(s.Verbose)))
 	}
 }
 

@@ -57,12 +57,11 @@ func (c *Console) Installed(report *workspace.Report, folder string, verbose boo
 		rows = append(rows, []string{p.ID, cmp.Or(p.Version, "-"), holds, cmp.Or(strings.Join(edits, ", "), "-"), cmp.Or(p.Source, "kiroify "+string(p.By))})
 	}
 	c.out.table([]string{"NAME", "VERSION", "HOLDS", "EDITS", "SOURCE"}, rows)
-	room := summary{stream: &c.out, Run: Run{Verbose: verbose}}
 	for _, p := range report.Plugins {
 		if len(p.Edited)+len(p.Missing) > 0 {
 			c.out.line(bold, p.ID, "")
-			room.row("edited", some(p.Edited, room.room()))
-			room.row("missing", some(p.Missing, room.room()))
+			c.out.row("edited", some(p.Edited, room(verbose)))
+			c.out.row("missing", some(p.Missing, room(verbose)))
 		}
 	}
 	c.err.groups(byCause(report.Diagnostics), everything(false))

@@ -99,7 +99,7 @@ func (e examination) hooks(last map[[2]string]*hooklog.Entry) {
 			continue
 		}
 		var file kiro.HookFile
-		path := kiro.Paths(name.Kind, name.Name)[0]
+		path := kiro.Target(name.Kind, name.Name)
 		if err := jsonc.Read(os.DirFS(e.folder.Path), path, &file); err != nil {
 			e.note(diag.In(e.folder.Show(path), err))
 		}

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/otiai10/copy"
@@ -165,21 +164,17 @@ func (p *Plan) stage(dir string) error {
 type stager struct {
 	folder *Folder
 	disk   *disk
-	made   sync.Map // Folder name to func() error.
+	made   parallel.Memo[string, struct{}]
 }
 
 func (s *stager) makeDir(dir string) error {
-	stored, ok := s.made.Load(dir)
-	if !ok {
-		stored, _ = s.made.LoadOrStore(dir, sync.OnceValue(func() error {
-			if dir == "." {
-				return os.Mkdir(s.disk.root, 0o777)
-			}
-			return cmp.Or(s.makeDir(path.Dir(dir)), os.Mkdir(s.disk.path(dir), 0o777))
-		}))
-	}
-	once, _ := stored.(func() error)
-	return once()
+	_, err := s.made.Get(dir, func() (struct{}, error) {
+		if dir == "." {
+			return struct{}{}, os.Mkdir(s.disk.root, 0o777)
+		}
+		return struct{}{}, cmp.Or(s.makeDir(path.Dir(dir)), os.Mkdir(s.disk.path(dir), 0o777))
+	})
+	return err
 }
 
 func (s *stager) write(change *Change) (digest lock.Digest, err error) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kiroify/kiroify/internal/bundle"
 	"github.com/kiroify/kiroify/internal/lock"
+	"github.com/kiroify/kiroify/internal/parallel"
 	"github.com/kiroify/kiroify/internal/tree"
 )
 
@@ -19,7 +20,7 @@ import (
 // so it follows no link and notices names that differ only by case.
 type disk struct {
 	root     string
-	listings sync.Map // Folder name to func() (listing, error).
+	listings parallel.Memo[string, listing]
 }
 
 // A listing holds a folder's entries by their names in lower case.
@@ -53,12 +54,7 @@ func (d *disk) path(name string) string {
 
 // list returns nil for a folder that does not exist.
 func (d *disk) list(dir string) (listing, error) {
-	stored, ok := d.listings.Load(dir)
-	if !ok {
-		stored, _ = d.listings.LoadOrStore(dir, sync.OnceValues(func() (listing, error) { return readListing(d.path(dir)) }))
-	}
-	read, _ := stored.(func() (listing, error))
-	return read()
+	return d.listings.Get(dir, func() (listing, error) { return readListing(d.path(dir)) })
 }
 
 func readListing(dir string) (listing, error) {

@@ -5,10 +5,9 @@ package hookspec
 import (
 	"errors"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
-
-	"regexp/syntax"
 )
 
 // Version is the format of a [Spec].

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/kiroify/kiroify/internal/bundle"
-	"github.com/kiroify/kiroify/internal/diag"
 	"github.com/kiroify/kiroify/internal/jsonc"
 	"github.com/kiroify/kiroify/kiro"
 )
@@ -54,7 +53,7 @@ func (d *document) agent(root jsonc.Object) error {
 	// In 2.x, tools decided which of mcp.json's servers the agent saw. Kiro 3 adds them all.
 	if old := hadTrust || agent.LegacyMCPJSON != nil || !slices.Equal(tools, agent.Tools); old && agent.Permissions == nil &&
 		agent.IncludeMCPJSON != nil && *agent.IncludeMCPJSON && !kiro.HasEveryServer(tools) {
-		rules = append(rules, bundle.Rule{Capability: "mcp", Exclude: kiro.ListedServers(tools), Effect: "deny"})
+		rules = append(rules, bundle.DenyExcept("mcp", kiro.ListedServers(tools)))
 	}
 	d.addRules(root, rules)
 	return nil
@@ -65,7 +64,7 @@ func (d *document) renameTools(old []string) []string {
 	var tools []string
 	for _, name := range old {
 		if kiro.IsAWSTool(name) {
-			d.byHand(name, name+" is gone in Kiro 3", diag.AWSTool.Hint)
+			d.awsToolGone(name, name)
 		}
 		if builtin, known := kiro.FindBuiltin(name); known {
 			name = builtin.Name
@@ -95,7 +94,7 @@ func (d *document) addRules(root jsonc.Object, rules []bundle.Rule) {
 		if capability := d.capabilityFor(own); capability != own.Capability {
 			rule.Set("capability", jsonc.Compact(capability))
 		}
-		rules = slices.DeleteFunc(rules, func(r bundle.Rule) bool { return slices.Equal(r.Lines(), own.Lines()) })
+		rules = slices.DeleteFunc(rules, own.Equal)
 	}
 	for _, rule := range rules {
 		permissions.Append("rules", jsonc.Compact(rule))
@@ -107,7 +106,7 @@ func (d *document) capabilityFor(rule bundle.Rule) string {
 	builtin, isTool := kiro.FindBuiltin(rule.Capability)
 	switch {
 	case kiro.IsAWSTool(rule.Capability):
-		d.byHand(rule.Capability, rule.Capability+" is gone in Kiro 3", diag.AWSTool.Hint)
+		d.awsToolGone(rule.Capability, rule.Capability)
 	case !isTool:
 	case rule.Effect == "allow" && builtin.Capability == "fs_read" && builtin.Name != "read":
 		d.byHand(rule.Capability, "allowing "+rule.Capability+" as fs_read would allow all reading", "change it to fs_read if that is what you want")

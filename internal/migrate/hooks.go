@@ -101,7 +101,7 @@ func (d *document) toolMatcher(old string) string {
 	for name := range strings.SplitSeq(old, "|") {
 		matched := kiro.MatchingBuiltins(name)
 		if kiro.IsAWSTool(name) {
-			d.byHand(quoted(old), name+" is gone in Kiro 3", diag.AWSTool.Hint)
+			d.awsToolGone(quoted(old), name)
 		}
 		if len(matched) == 0 {
 			return old

@@ -23,7 +23,7 @@ type migration struct {
 	folder *engine.Folder
 	files  fs.FS
 	write  []bundle.File
-	// moves maps each file that leaves agents/prompts to its new path.
+	// moves maps each file that leaves agents/ to its new path.
 	moves       map[string]string
 	diagnostics []diag.Diagnostic
 }
@@ -125,6 +125,10 @@ func (m *migration) editJSON(name string, change func(*document, jsonc.Object) e
 // byHand names what needs a person, at the first line that holds near.
 func (d *document) byHand(near, what, step string) {
 	d.diagnostics = append(d.diagnostics, diag.ByHand.At(d.folder.Show(d.name), d.line(near), "%s", what).WithHint("%s", step))
+}
+
+func (d *document) awsToolGone(near, tool string) {
+	d.byHand(near, tool+" is gone in Kiro 3", diag.AWSTool.Hint)
 }
 
 func (d *document) line(near string) int {

@@ -15,15 +15,15 @@ import (
 
 // toolSettings is one tool's entry in toolsSettings.
 type toolSettings struct {
-	AllowedCommands []string `json:"allowedCommands,omitempty"`
-	DeniedCommands  []string `json:"deniedCommands,omitempty"`
-	DenyByDefault   bool     `json:"denyByDefault,omitempty"`
-	AllowedPaths    []string `json:"allowedPaths,omitempty"`
-	DeniedPaths     []string `json:"deniedPaths,omitempty"`
-	Trusted         []string `json:"trusted,omitempty"`
-	Blocked         []string `json:"blocked,omitempty"`
-	AvailableAgents []string `json:"availableAgents,omitempty"`
-	TrustedAgents   []string `json:"trustedAgents,omitempty"`
+	AllowedCommands []string `json:"allowedCommands"`
+	DeniedCommands  []string `json:"deniedCommands"`
+	DenyByDefault   bool     `json:"denyByDefault"`
+	AllowedPaths    []string `json:"allowedPaths"`
+	DeniedPaths     []string `json:"deniedPaths"`
+	Trusted         []string `json:"trusted"`
+	Blocked         []string `json:"blocked"`
+	AvailableAgents []string `json:"availableAgents"`
+	TrustedAgents   []string `json:"trustedAgents"`
 }
 
 // carried lists the keys of [toolSettings], and those whose effect is Kiro 3's default.
@@ -95,7 +95,7 @@ func (p *policy) settings(all jsonc.Object, tool string, raw json.RawMessage) bo
 	case capability == "subagent":
 		p.add(capability, "allow", s.TrustedAgents)
 		if len(s.AvailableAgents) > 0 {
-			p.rules = append(p.rules, bundle.Rule{Capability: capability, Exclude: s.AvailableAgents, Effect: "deny"})
+			p.rules = append(p.rules, bundle.DenyExcept(capability, s.AvailableAgents))
 		}
 	case capability == "web_fetch":
 		p.web(s)
@@ -130,7 +130,7 @@ func (p *policy) shell(s toolSettings) {
 	p.add("shell", "allow", allowed)
 	p.add("shell", "deny", denied)
 	if s.DenyByDefault {
-		p.rules = append(p.rules, bundle.Rule{Capability: "shell", Exclude: allowed, Effect: "deny"})
+		p.rules = append(p.rules, bundle.DenyExcept("shell", allowed))
 	}
 }
 
@@ -168,7 +168,7 @@ func (p *policy) paths(tool kiro.Builtin, s toolSettings) {
 	p.add(tool.Capability, "allow", allowed)
 	p.add(tool.Capability, "deny", denied)
 	if s.DenyByDefault {
-		p.rules = append(p.rules, bundle.Rule{Capability: tool.Capability, Exclude: allowed, Effect: "deny"})
+		p.rules = append(p.rules, bundle.DenyExcept(tool.Capability, allowed))
 	}
 }
 
@@ -185,13 +185,13 @@ func (p *policy) allowTool(tool string, all []string) {
 	case rule.Match != nil && !strings.Contains(tool, "?"):
 		rule.Capability = "mcp"
 	case kiro.IsAWSTool(tool):
-		p.byHand(quoted(tool), tool+" is gone in Kiro 3", diag.AWSTool.Hint)
+		p.awsToolGone(quoted(tool), tool)
 		return
 	case !known || rule.Capability == "fs_read" && !slices.ContainsFunc(all, reads):
 		p.byHand(quoted(tool), "no rule allows just "+tool+", so it is no longer approved", "add an allow rule for its capability if Kiro asks too often")
 		return
 	}
-	if !slices.ContainsFunc(p.rules, func(other bundle.Rule) bool { return slices.Equal(other.Lines(), rule.Lines()) }) {
+	if !slices.ContainsFunc(p.rules, rule.Equal) {
 		p.rules = append(p.rules, rule)
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -34,7 +33,7 @@ type checkout struct {
 
 // fetch returns a ref's files. Each address and ref is asked for once in a run.
 func (r *Resolver) fetch(ctx context.Context, address, ref string) (checkout, error) {
-	stored, _ := r.fetches.LoadOrStore([2]string{address, ref}, sync.OnceValues(func() (checkout, error) {
+	return r.fetches.Get([2]string{address, ref}, func() (checkout, error) {
 		if err := checkRemote(address, ref); err != nil {
 			return checkout{}, err
 		}
@@ -42,9 +41,7 @@ func (r *Resolver) fetch(ctx context.Context, address, ref string) (checkout, er
 		defer cancel()
 		g := git{Resolver: r, address: address, cache: filepath.Join(r.Dirs.Cache, "git", userdirs.Key(Public(address)))}
 		return g.fetch(ctx, ref)
-	}))
-	once, _ := stored.(func() (checkout, error))
-	return once()
+	})
 }
 
 type git struct {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/kiroify/kiroify/internal/diag"
 	"github.com/kiroify/kiroify/internal/lock"
+	"github.com/kiroify/kiroify/internal/parallel"
 	"github.com/kiroify/kiroify/internal/process"
 	"github.com/kiroify/kiroify/internal/tree"
 	"github.com/kiroify/kiroify/internal/userdirs"
@@ -33,8 +34,8 @@ type Resolver struct {
 	// Progress is told of each fetch. It is nil without a terminal, and then git never prompts.
 	Progress func(address string)
 
-	fetches    sync.Map
-	catalogs   sync.Map
+	fetches    parallel.Memo[[2]string, checkout]
+	catalogs   parallel.Memo[lock.Source, *Catalog]
 	readClaude sync.Once
 	records    claudeRecords
 }
@@ -135,9 +136,7 @@ func (r *Resolver) folderSource(name string, info fs.FileInfo) (lock.Source, err
 // open reads a source's top. A Commit in it pins that commit.
 func (r *Resolver) open(ctx context.Context, source lock.Source) (*Catalog, error) {
 	key := lock.Source{Path: source.Path, URL: source.URL, Ref: source.Ref, Commit: source.Commit, Dir: source.Dir}
-	stored, _ := r.catalogs.LoadOrStore(key, sync.OnceValues(func() (*Catalog, error) { return r.readCatalog(ctx, key) }))
-	once, _ := stored.(func() (*Catalog, error))
-	return once()
+	return r.catalogs.Get(key, func() (*Catalog, error) { return r.readCatalog(ctx, key) })
 }
 
 func (r *Resolver) readCatalog(ctx context.Context, source lock.Source) (*Catalog, error) {

@@ -31,7 +31,7 @@ func Open(name string, raw []byte) (Saved, error) {
 
 // OpenFile is [Open] for a file of at most [MaxSize] bytes.
 func OpenFile(fsys fs.FS, name string) (Saved, error) {
-	raw, err := readBytes(fsys, name)
+	raw, err := ReadBytes(fsys, name)
 	if err != nil {
 		return Saved{}, err
 	}

@@ -3,6 +3,7 @@ package textfile
 
 import (
 	"io/fs"
+	"iter"
 	"strings"
 	"unsafe"
 
@@ -33,7 +34,7 @@ func Read(fsys fs.FS, name string) (string, error) {
 
 // ReadMarked is [Read], and also says whether there was a byte order mark.
 func ReadMarked(fsys fs.FS, name string) (text string, marked bool, err error) {
-	raw, err := readBytes(fsys, name)
+	raw, err := ReadBytes(fsys, name)
 	if err != nil {
 		return "", false, err
 	}
@@ -42,7 +43,8 @@ func ReadMarked(fsys fs.FS, name string) (text string, marked bool, err error) {
 	return text, marked, err
 }
 
-func readBytes(fsys fs.FS, name string) ([]byte, error) {
+// ReadBytes reads a regular file of at most [MaxSize] bytes, as it is saved.
+func ReadBytes(fsys fs.FS, name string) ([]byte, error) {
 	info, err := fs.Stat(fsys, name)
 	if err == nil {
 		err = Admit(name, info)
@@ -66,6 +68,19 @@ func Admit(name string, info fs.FileInfo) error {
 		return diag.Limit.At(name, 0, "is larger than the limit of %d MiB for a text file", MaxSize>>20).WithHint("split or shorten it")
 	}
 	return nil
+}
+
+// Find yields the offset of each occurrence of a literal.
+func Find(text, literal string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for from := 0; ; {
+			i := strings.Index(text[from:], literal)
+			if i < 0 || !yield(from+i) {
+				return
+			}
+			from += i + len(literal)
+		}
+	}
 }
 
 // LineAt returns the 1-based line of a byte offset.

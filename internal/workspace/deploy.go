@@ -49,9 +49,7 @@ func (d *deployment) run() (*Report, error) {
 
 // Finish applies a plan, unless this is a dry run, and adds it to a report.
 func (w *Workspace) Finish(report *Report, plan *engine.Plan) error {
-	if w.Folder.Interrupted {
-		report.Diagnostics = append(report.Diagnostics, diag.Interrupted.At(w.Folder.Shown, 0, "holds an unfinished run"))
-	}
+	report.noteInterruption(w.Folder)
 	if w.Folder.Write {
 		if err := plan.Apply(); err != nil {
 			return err

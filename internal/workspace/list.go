@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/kiroify/kiroify/internal/bundle"
-	"github.com/kiroify/kiroify/internal/diag"
 	"github.com/kiroify/kiroify/internal/engine"
 	"github.com/kiroify/kiroify/internal/source"
 	"github.com/kiroify/kiroify/kiro"
@@ -25,9 +24,7 @@ func List(folder *engine.Folder) *Report {
 		}
 		report.Plugins = append(report.Plugins, entry)
 	}
-	if folder.Interrupted {
-		report.Diagnostics = append(report.Diagnostics, diag.Interrupted.At(folder.Shown, 0, "holds an unfinished run"))
-	}
+	report.noteInterruption(folder)
 	return report
 }
 

@@ -58,3 +58,9 @@ const (
 func NewReport() *Report {
 	return &Report{Version: 1, Plugins: []Plugin{}, Changes: []engine.Change{}, Diagnostics: []diag.Diagnostic{}}
 }
+
+func (r *Report) noteInterruption(folder *engine.Folder) {
+	if folder.Interrupted {
+		r.Diagnostics = append(r.Diagnostics, diag.Interrupted.At(folder.Shown, 0, "holds an unfinished run"))
+	}
+}

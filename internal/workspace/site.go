@@ -88,7 +88,7 @@ func (d *deployment) usersAgents() map[string]bool {
 			doc, _ := header.Parse(file, text)
 			agent.Name = doc.Get("name").Text
 		}
-		taken[kiro.Paths(plugin.KindAgent, agent.Name)[0]] = true
+		taken[kiro.Target(plugin.KindAgent, agent.Name)] = true
 		return nil
 	})
 	return taken

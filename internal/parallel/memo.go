@@ -1,0 +1,18 @@
+package parallel
+
+import "sync"
+
+// A Memo computes each key's result once, however many goroutines ask. Its zero value is ready.
+type Memo[K comparable, V any] struct {
+	results sync.Map
+}
+
+// Get returns the key's result, calling compute if nobody has yet.
+func (m *Memo[K, V]) Get(key K, compute func() (V, error)) (V, error) {
+	stored, ok := m.results.Load(key)
+	if !ok {
+		stored, _ = m.results.LoadOrStore(key, sync.OnceValues(compute))
+	}
+	result, _ := stored.(func() (V, error))
+	return result()
+}
