@@ -5,7 +5,6 @@ package kiro
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/kiroify/kiroify/internal/bundle"
 	"github.com/kiroify/kiroify/internal/diag"
@@ -114,7 +113,7 @@ type converter struct {
 	// bySource finds a document by its file, and a skill also by its folder.
 	bySource map[string]*plugin.Document
 	programs []string
-	scripts  func() []script
+	known    scriptFacts
 
 	result Result
 	// needs gathers what the steps so far have referred to.
@@ -127,7 +126,6 @@ type needs struct {
 
 func newConverter(site Site, job Job, registry *registry) *converter {
 	c := &converter{Job: job, site: site, dialect: dialectOf(job.Options.Kiro), registry: registry}
-	c.scripts = sync.OnceValue(c.readScripts)
 	c.programs = c.findPrograms()
 	c.assignNames()
 	return c

@@ -81,7 +81,7 @@ func (o *output) reportWeakness(h plugin.Hook) {
 		note(diag.HookWeaker, "its if is no valid rule, so it always runs")
 	}
 	uses := func(text string) bool {
-		return strings.Contains(h.Command, text) || slices.ContainsFunc(o.scripts(), func(s script) bool {
+		return strings.Contains(h.Command, text) || slices.ContainsFunc(o.scripts("."), func(s script) bool {
 			return strings.Contains(s.text, text) && (strings.HasPrefix(s.source, "hooks") || strings.Contains(h.Command, s.source))
 		})
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kiroify/kiroify/internal/parallel"
+	"github.com/kiroify/kiroify/internal/textfile"
 	"github.com/kiroify/kiroify/plugin"
 )
 
@@ -13,18 +15,29 @@ type script struct {
 	source, text string
 }
 
+// scriptFacts remembers what was asked about the scripts: a text asks again at
+// every path that it holds.
+type scriptFacts struct {
+	byFolder   parallel.Memo[string, []script]
+	mentions   parallel.Memo[string, bool]
+	reachesOut parallel.Memo[string, bool]
+}
+
 const maxScriptSize = 1 << 20
 
-// readScripts reads the plugin's small files other than Markdown. It runs at
-// most once, and only if a rule asks. A file that cannot be read is reported
-// if it comes to be copied.
-func (c *converter) readScripts() []script {
-	var scripts []script
+// scripts returns the small files below dir other than Markdown. They are read
+// only if a rule asks. One that cannot be read is reported if it comes to be copied.
+func (c *converter) scripts(dir string) []script {
 	if c.Plugin.Scope != plugin.Packaged {
 		return nil
 	}
-	_ = fs.WalkDir(c.Plugin.FS, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
+	return c.known.byFolder.Value(dir, func() []script { return readScripts(c.Plugin.FS, dir) })
+}
+
+func readScripts(fsys fs.FS, dir string) []script {
+	var scripts []script
+	_ = fs.WalkDir(fsys, dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == dir {
 			return err
 		}
 		if entry.IsDir() && slices.Contains([]string{"node_modules", ".claude-plugin", ".github", ".venv", "tests", "test", "examples"}, entry.Name()) {
@@ -34,8 +47,7 @@ func (c *converter) readScripts() []script {
 			return nil
 		}
 		if info, err := entry.Info(); err == nil && info.Size() <= maxScriptSize {
-			raw, _ := fs.ReadFile(c.Plugin.FS, name)
-			if text := string(raw); strings.IndexByte(text, 0) < 0 {
+			if text, err := textfile.Read(fsys, name); err == nil {
 				scripts = append(scripts, script{name, text})
 			}
 		}
@@ -47,18 +59,17 @@ func (c *converter) readScripts() []script {
 // ScriptsMention implements [transform.Places]. A person's own files all stay
 // where they are.
 func (c *converter) ScriptsMention(name string) bool {
-	if c.Plugin.Scope != plugin.Packaged {
-		return true
-	}
-	mentions := func(text string) bool { return strings.Contains(text, ".claude") && strings.Contains(text, name) }
-	return slices.ContainsFunc(c.Plugin.Hooks, func(h plugin.Hook) bool { return mentions(h.Command) }) ||
-		slices.ContainsFunc(c.scripts(), func(s script) bool { return mentions(s.text) })
+	mentions := func(text string) bool { return textfile.Contains(text, ".claude") && strings.Contains(text, name) }
+	return c.Plugin.Scope != plugin.Packaged || c.known.mentions.Value(name, func() bool {
+		return slices.ContainsFunc(c.Plugin.Hooks, func(h plugin.Hook) bool { return mentions(h.Command) }) ||
+			slices.ContainsFunc(c.scripts("."), func(s script) bool { return mentions(s.text) })
+	})
 }
 
 // scriptsUse reports whether any script holds text. Claude Code's own files are no scripts.
 func (c *converter) scriptsUse(text string) bool {
-	return slices.ContainsFunc(c.scripts(), func(s script) bool {
-		return s.source != ".mcp.json" && s.source != "hooks/hooks.json" && strings.Contains(s.text, text)
+	return slices.ContainsFunc(c.scripts("."), func(s script) bool {
+		return s.source != ".mcp.json" && s.source != "hooks/hooks.json" && textfile.Contains(s.text, text)
 	})
 }
 
@@ -67,7 +78,9 @@ func (c *converter) scriptsUse(text string) bool {
 func (c *converter) reachesOut(source string) bool {
 	skill := c.skillOf(source)
 	signs := []string{"../..", `"..", ".."`, `'..', '..'`, "parent.parent.parent", "parents[2]", "parents[3]", "CLAUDE_PLUGIN_ROOT"}
-	return skill != nil && slices.ContainsFunc(c.scripts(), func(s script) bool {
-		return strings.HasPrefix(s.source, skill.Dir+"/") && slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(s.text, sign) })
+	return skill != nil && c.known.reachesOut.Value(skill.Dir, func() bool {
+		return slices.ContainsFunc(c.scripts(skill.Dir), func(s script) bool {
+			return slices.ContainsFunc(signs, func(sign string) bool { return textfile.Contains(s.text, sign) })
+		})
 	})
 }

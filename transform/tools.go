@@ -23,17 +23,6 @@ func (r *rewriter) toolNames() {
 	}
 }
 
-// nextCapital finds the next ASCII capital that a small letter follows.
-func (r *rewriter) nextCapital(from int) int {
-	text := r.Text
-	for i := from; i+1 < len(text); i++ {
-		if text[i]-'A' < 26 && text[i+1]-'a' < 26 {
-			return i
-		}
-	}
-	return len(text)
-}
-
 func substitute(tool string) string {
 	switch tool {
 	case "AskUserQuestion":

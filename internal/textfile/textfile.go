@@ -3,7 +3,6 @@ package textfile
 
 import (
 	"io/fs"
-	"iter"
 	"strings"
 	"unsafe"
 
@@ -68,19 +67,6 @@ func Admit(name string, info fs.FileInfo) error {
 		return diag.Limit.At(name, 0, "is larger than the limit of %d MiB for a text file", MaxSize>>20).WithHint("split or shorten it")
 	}
 	return nil
-}
-
-// Find yields the offset of each occurrence of a literal.
-func Find(text, literal string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for from := 0; ; {
-			i := strings.Index(text[from:], literal)
-			if i < 0 || !yield(from+i) {
-				return
-			}
-			from += i + len(literal)
-		}
-	}
 }
 
 // LineAt returns the 1-based line of a byte offset.
