@@ -11,6 +11,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-faster/jx"
+
+	"github.com/kiroify/kiroify/internal/jsonc"
 	"github.com/kiroify/kiroify/internal/tree"
 	"github.com/kiroify/kiroify/internal/userdirs"
 )
@@ -31,6 +34,24 @@ type Entry struct {
 	Millis   int64    `json:"ms"`
 }
 
+// line spares every tool call the set-up that encoding/json does for a type.
+func (e Entry) line() []byte {
+	var w jx.Encoder
+	w.Obj(func(w *jx.Encoder) {
+		for _, field := range [][2]string{{"time", e.Time.Format(time.RFC3339)}, {"plugin", e.Plugin}, {"trigger", e.Trigger}, {"tool", e.Tool}, {"decision", e.Decision}} {
+			if field[1] != "" {
+				w.Field(field[0], func(w *jx.Encoder) { w.StrEscape(field[1]) })
+			}
+		}
+		w.Field("ran", func(w *jx.Encoder) { w.Int(e.Ran) })
+		w.Field("ms", func(w *jx.Encoder) { w.Int64(e.Millis) })
+		if len(e.Problems) > 0 {
+			w.Field("problems", func(w *jx.Encoder) { w.Raw(jsonc.Compact(e.Problems)) })
+		}
+	})
+	return append(w.Bytes(), '\n')
+}
+
 // Path returns the log of a .kiro folder.
 func Path(state, kiro string) string {
 	return filepath.Join(state, "logs", userdirs.Key(userdirs.Resolve(kiro))+".jsonl")
@@ -46,7 +67,7 @@ func Append(name string, entry Entry) error {
 			return err
 		}
 	}
-	err = json.NewEncoder(file).Encode(entry)
+	_, err = file.Write(entry.line())
 	info, statErr := file.Stat()
 	if err = cmp.Or(err, statErr, file.Close()); err != nil || info.Size() <= MaxSize {
 		return err
@@ -60,8 +81,9 @@ func trim(name string) error {
 	size, seen := 0, map[[2]string]bool{}
 	for _, entry := range slices.Backward(Read(name)) {
 		hook := [2]string{entry.Plugin, entry.Trigger}
-		if line, err := json.Marshal(entry); err == nil && (size < MaxSize/4 || !seen[hook] && size < MaxSize*3/4) {
-			lines, size, seen[hook] = append(lines, append(line, '\n')), size+len(line), true
+		if size < MaxSize/4 || !seen[hook] && size < MaxSize*3/4 {
+			line := entry.line()
+			lines, size, seen[hook] = append(lines, line), size+len(line), true
 		}
 	}
 	slices.Reverse(lines)
