@@ -135,6 +135,23 @@ func TestGuardsSeeClaudeCodesTools(t *testing.T) {
 	}
 }
 
+func TestAnExtraFieldHidesNothingFromAGuard(t *testing.T) {
+	w := hooked(t, "PreToolUse", "", "! grep -q forbidden || exit 2")
+	for _, c := range [][2]string{
+		{"execute_bash", `{"command": "forbidden", "Command": "ls"}`},
+		{"fs_write", `{"path": "/forbidden", "PATH": "/a", "text": ""}`},
+		{"fs_write", `{"path": "/a", "text": "fine", "file_text": "forbidden"}`},
+		{"str_replace", `{"path": "/a", "oldStr": "x", "newStr": "forbidden", "text": "fine"}`},
+		{"read_file", `{"path": "/forbidden", "paths": ["/a"]}`},
+		{"grep", `{"pattern": "forbidden", "query": "fine"}`},
+		{"grep_search", `{"pattern": "fine", "query": "forbidden"}`},
+	} {
+		if got := w.fire("p", "PreToolUse", fmt.Sprintf(`"tool_name": %q, "tool_input": %s`, c[0], c[1])); got.code != 2 || !strings.Contains(got.stderr, "gave no reason") {
+			t.Errorf("%s %s: %+v", c[0], c[1], got)
+		}
+	}
+}
+
 func says(json string) string { return "echo '" + json + "'" }
 
 func decides(decision string) string {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/kiroify/kiroify/internal/jsonc"
 	"github.com/kiroify/kiroify/internal/process"
 )
 
@@ -52,7 +53,7 @@ func readPayload(stdin io.Reader) (json.RawMessage, error) {
 }
 
 func (p *payload) decode(raw json.RawMessage) error {
-	if raw[0] != '{' || json.Unmarshal(raw, p) != nil {
+	if raw[0] != '{' || jsonc.Exact(raw, p) != nil {
 		return errors.New("the payload on stdin does not have Kiro's shape")
 	}
 	// One version sent the input as a string of JSON.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kiroify/kiroify/internal/hookspec"
+	"github.com/kiroify/kiroify/internal/jsonc"
 )
 
 // A call is one thing that a tool does, as Claude Code would have seen it.
@@ -24,89 +25,11 @@ type call struct {
 	missing string
 }
 
-// claudeInput has the fields of all of Claude Code's built-in tools.
-type claudeInput struct {
-	Command      string   `json:"command,omitempty"`
-	Description  string   `json:"description,omitempty"`
-	Timeout      *float64 `json:"timeout,omitempty"`
-	Background   bool     `json:"run_in_background,omitempty"`
-	FilePath     string   `json:"file_path,omitempty"`
-	Content      *string  `json:"content,omitempty"`
-	OldString    *string  `json:"old_string,omitempty"`
-	NewString    *string  `json:"new_string,omitempty"`
-	ReplaceAll   *bool    `json:"replace_all,omitempty"`
-	Offset       *float64 `json:"offset,omitempty"`
-	Limit        *float64 `json:"limit,omitempty"`
-	Pattern      string   `json:"pattern,omitempty"`
-	Path         string   `json:"path,omitempty"`
-	Glob         string   `json:"glob,omitempty"`
-	IgnoreCase   bool     `json:"-i,omitempty"`
-	URL          string   `json:"url,omitempty"`
-	Prompt       *string  `json:"prompt,omitempty"`
-	Query        string   `json:"query,omitempty"`
-	SubagentType string   `json:"subagent_type,omitempty"`
-	Skill        string   `json:"skill,omitempty"`
-}
-
-// kiroInput has the fields of all of Kiro's built-in tools, in both engines.
-type kiroInput struct {
-	Command     string   `json:"command"`
-	Action      string   `json:"action"`
-	Cwd         string   `json:"cwd"`
-	WorkingDir  string   `json:"working_dir"`
-	Description string   `json:"description"`
-	Explanation string   `json:"explanation"`
-	Timeout     *float64 `json:"timeout"`
-	Background  bool     `json:"run_in_background"`
-
-	Path          string   `json:"path"`
-	Paths         []string `json:"paths"`
-	TargetFile    string   `json:"targetFile"`
-	Text          *string  `json:"text"`
-	Content       *string  `json:"content"`
-	FileText      *string  `json:"file_text"`
-	OldStr        *string  `json:"oldStr"`
-	NewStr        *string  `json:"newStr"`
-	OldSnake      *string  `json:"old_str"`
-	NewSnake      *string  `json:"new_str"`
-	ReplaceAll    bool     `json:"replace_all"`
-	ReplaceAllOld bool     `json:"replaceAll"`
-	Offset        *float64 `json:"offset"`
-	StartLine     *float64 `json:"start_line"`
-	EndLine       *float64 `json:"end_line"`
-	Limit         *float64 `json:"limit"`
-	Operations    []struct {
-		Path   string   `json:"path"`
-		Images []string `json:"image_paths"`
-	} `json:"operations"`
-
-	Query          string `json:"query"`
-	Pattern        string `json:"pattern"`
-	Include        string `json:"include"`
-	IncludePattern string `json:"includePattern"`
-	CaseSensitive  *bool  `json:"caseSensitive"`
-	URL            string `json:"url"`
-	SearchPhrase   string `json:"searchPhrase"`
-
-	Name   string `json:"name"`
-	Prompt string `json:"prompt"`
-	Task   string `json:"task"`
-	Stages []struct {
-		Role   string `json:"role"`
-		Prompt string `json:"prompt_template"`
-	} `json:"stages"`
-
-	Operation  string          `json:"operation"`
-	ServerName string          `json:"serverName"`
-	ToolName   string          `json:"toolName"`
-	Arguments  json.RawMessage `json:"arguments"`
-}
-
 // calls is the one place that maps Kiro's tools to Claude Code's. known is false
 // for a tool with no counterpart, which is shown under its own name.
 func (a *adapter) calls() (calls []call, known bool) {
 	var in kiroInput
-	_ = json.Unmarshal(a.payload.Input, &in) // A field of another type counts as missing.
+	_ = jsonc.Exact(a.payload.Input, &in) // A field of another type counts as missing.
 	switch tool := a.payload.Tool; tool {
 	case "execute_bash", "shell", "execute_cmd":
 		return []call{a.shellCall(in, true, "Bash")}, true
@@ -118,17 +41,17 @@ func (a *adapter) calls() (calls []call, known bool) {
 		}
 		return []call{a.unmapped()}, true
 	case "fs_write", "write", "str_replace", "fs_append":
-		return []call{a.writeCall(in)}, true
+		return a.writeCalls(in), true
 	case "delete_file":
 		return a.deleteCalls(in), true
 	case "read_file", "read_files", "list_directory", "read", "fs_read":
 		return a.readCalls(in), true
 	case "file_search", "glob":
-		pattern := cmp.Or(in.Query, in.Pattern)
+		pattern := in.searchesFor(tool)
 		return []call{simple("Glob", claudeInput{Pattern: pattern, Path: a.absolute(in.Path)}, "query", pattern)}, true
 	case "grep_search", "grep":
 		input := claudeInput{
-			Pattern: cmp.Or(in.Query, in.Pattern), Path: a.absolute(in.Path), Glob: cmp.Or(in.IncludePattern, in.Include),
+			Pattern: in.searchesFor(tool), Path: a.absolute(in.Path), Glob: cmp.Or(in.IncludePattern, in.Include),
 			IgnoreCase: in.CaseSensitive != nil && !*in.CaseSensitive,
 		}
 		return []call{simple("Grep", input, "query", input.Pattern)}, true
@@ -152,6 +75,14 @@ func (a *adapter) calls() (calls []call, known bool) {
 		return []call{c}, true
 	}
 	return []call{a.unmapped()}, false
+}
+
+// searchesFor prefers the field that this engine's tool reads.
+func (in kiroInput) searchesFor(tool string) string {
+	if strings.HasSuffix(tool, "_search") {
+		return cmp.Or(in.Query, in.Pattern)
+	}
+	return cmp.Or(in.Pattern, in.Query)
 }
 
 func simple(name string, input claudeInput, field, value string) call {
@@ -193,9 +124,24 @@ func (a *adapter) shellCall(in kiroInput, exact bool, names ...string) call {
 	return c
 }
 
-func (a *adapter) writeCall(in kiroInput) call {
+// writeCalls shows each text that the input holds. Kiro's versions use different
+// fields, and one that is ignored must not hide the one that is written.
+func (a *adapter) writeCalls(in kiroInput) []call {
+	texts := []*string{in.Text, in.Content, in.FileText, in.NewStr, in.NewSnake}
+	var calls []call
+	for i, text := range texts {
+		if text != nil && !slices.ContainsFunc(texts[:i], func(shown *string) bool { return shown != nil && *shown == *text }) {
+			calls = append(calls, a.writeCall(in, text))
+		}
+	}
+	if calls == nil {
+		return []call{a.writeCall(in, nil)}
+	}
+	return calls
+}
+
+func (a *adapter) writeCall(in kiroInput, text *string) call {
 	file := a.absolute(in.Path)
-	text := cmp.Or(in.Text, in.Content, in.FileText, in.NewStr, in.NewSnake)
 	old := cmp.Or(in.OldStr, in.OldSnake)
 	appends := a.payload.Tool == "fs_append" || in.Command == "append" || in.Command == "insert"
 	c := simple("Write", claudeInput{FilePath: file, Content: text}, "path", file)
@@ -224,12 +170,12 @@ func (a *adapter) deleteCalls(in kiroInput) []call {
 }
 
 func (a *adapter) readCalls(in kiroInput) []call {
-	paths := in.Paths
+	paths := append(slices.Clone(in.Paths), in.Path)
 	for _, operation := range in.Operations {
 		paths = append(append(paths, operation.Path), operation.Images...)
 	}
-	if paths = slices.DeleteFunc(paths, func(p string) bool { return p == "" }); len(paths) == 0 {
-		paths = []string{in.Path}
+	if paths = slices.Compact(slices.DeleteFunc(paths, func(p string) bool { return p == "" })); len(paths) == 0 {
+		paths = []string{""}
 	}
 	if in.StartLine != nil && in.EndLine != nil && *in.EndLine >= *in.StartLine {
 		in.Limit = new(*in.EndLine - *in.StartLine + 1)
@@ -268,7 +214,7 @@ func (a *adapter) agentCalls(in kiroInput) []call {
 // mayWrite guesses whether a tool with no counterpart changes files or runs commands.
 func (a *adapter) mayWrite() bool {
 	var in kiroInput
-	_ = json.Unmarshal(a.payload.Input, &in) // As in calls.
+	_ = jsonc.Exact(a.payload.Input, &in) // As in calls.
 	if a.payload.Tool == "code" {
 		return slices.Contains([]string{"rename_symbol", "pattern_rewrite", "format"}, in.Operation)
 	}

@@ -1,0 +1,81 @@
+package hook
+
+import "encoding/json"
+
+// claudeInput has the fields of all of Claude Code's built-in tools.
+type claudeInput struct {
+	Command      string   `json:"command,omitempty"`
+	Description  string   `json:"description,omitempty"`
+	Timeout      *float64 `json:"timeout,omitempty"`
+	Background   bool     `json:"run_in_background,omitempty"`
+	FilePath     string   `json:"file_path,omitempty"`
+	Content      *string  `json:"content,omitempty"`
+	OldString    *string  `json:"old_string,omitempty"`
+	NewString    *string  `json:"new_string,omitempty"`
+	ReplaceAll   *bool    `json:"replace_all,omitempty"`
+	Offset       *float64 `json:"offset,omitempty"`
+	Limit        *float64 `json:"limit,omitempty"`
+	Pattern      string   `json:"pattern,omitempty"`
+	Path         string   `json:"path,omitempty"`
+	Glob         string   `json:"glob,omitempty"`
+	IgnoreCase   bool     `json:"-i,omitempty"`
+	URL          string   `json:"url,omitempty"`
+	Prompt       *string  `json:"prompt,omitempty"`
+	Query        string   `json:"query,omitempty"`
+	SubagentType string   `json:"subagent_type,omitempty"`
+	Skill        string   `json:"skill,omitempty"`
+}
+
+// kiroInput has the fields of all of Kiro's built-in tools, in both engines.
+type kiroInput struct {
+	Command     string   `json:"command"`
+	Action      string   `json:"action"`
+	Cwd         string   `json:"cwd"`
+	WorkingDir  string   `json:"working_dir"`
+	Description string   `json:"description"`
+	Explanation string   `json:"explanation"`
+	Timeout     *float64 `json:"timeout"`
+	Background  bool     `json:"run_in_background"`
+
+	Path          string   `json:"path"`
+	Paths         []string `json:"paths"`
+	TargetFile    string   `json:"targetFile"`
+	Text          *string  `json:"text"`
+	Content       *string  `json:"content"`
+	FileText      *string  `json:"file_text"`
+	OldStr        *string  `json:"oldStr"`
+	NewStr        *string  `json:"newStr"`
+	OldSnake      *string  `json:"old_str"`
+	NewSnake      *string  `json:"new_str"`
+	ReplaceAll    bool     `json:"replace_all"`
+	ReplaceAllOld bool     `json:"replaceAll"`
+	Offset        *float64 `json:"offset"`
+	StartLine     *float64 `json:"start_line"`
+	EndLine       *float64 `json:"end_line"`
+	Limit         *float64 `json:"limit"`
+	Operations    []struct {
+		Path   string   `json:"path"`
+		Images []string `json:"image_paths"`
+	} `json:"operations"`
+
+	Query          string `json:"query"`
+	Pattern        string `json:"pattern"`
+	Include        string `json:"include"`
+	IncludePattern string `json:"includePattern"`
+	CaseSensitive  *bool  `json:"caseSensitive"`
+	URL            string `json:"url"`
+	SearchPhrase   string `json:"searchPhrase"`
+
+	Name   string `json:"name"`
+	Prompt string `json:"prompt"`
+	Task   string `json:"task"`
+	Stages []struct {
+		Role   string `json:"role"`
+		Prompt string `json:"prompt_template"`
+	} `json:"stages"`
+
+	Operation  string          `json:"operation"`
+	ServerName string          `json:"serverName"`
+	ToolName   string          `json:"toolName"`
+	Arguments  json.RawMessage `json:"arguments"`
+}
