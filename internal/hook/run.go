@@ -98,7 +98,8 @@ func (a *adapter) runAll(jobs []job) verdict {
 	transcript := a.transcript()
 	// Scripts are in sessions of their own, which Kiro's signal does not reach.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
+	// Stopping waits for another thread, which the answer need not do.
+	defer func() { go stop() }()
 	answers := parallel.Map(jobs, maxScripts, func(j job) answer {
 		e, h := j.event, a.spec.Handlers[j.index]
 		e.SessionID, e.TranscriptPath, e.PermissionMode, e.Cwd = a.payload.SessionID, transcript, "default", cmp.Or(e.Cwd, a.payload.Cwd)
