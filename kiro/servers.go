@@ -38,6 +38,7 @@ func (c *converter) planServers() {
 		plan := serverPlan{Server: server, private: c.Plugin.Scope == plugin.Personal}
 		if c.convertServer(&plan) {
 			c.nameServer(&plan)
+			c.noteChannel(&plan)
 		}
 		c.servers = append(c.servers, plan)
 	}
@@ -55,6 +56,13 @@ func (c *converter) convertServer(s *serverPlan) bool {
 	}
 	c.localServer(s)
 	return true
+}
+
+// noteChannel reads the server's code, since a manifest need not declare a channel.
+func (c *converter) noteChannel(s *serverPlan) {
+	if s.wants.root && c.scriptsUse("notifications/claude/channel") {
+		s.note(diag.ServerChannel, "cannot deliver its incoming messages")
+	}
 }
 
 func serverName(name string) string {

@@ -20,6 +20,7 @@ var (
 	RemoteServer     = define("mcp-remote", Warning, "a remote MCP server was skipped", "pass --remote-mcp to write it")
 	ServerSkipped    = define("mcp-unsupported", Warning, "Kiro cannot start this MCP server", "add it to settings/mcp.json yourself")
 	ServerWeaker     = define("mcp-degraded", Warning, "an MCP server lost a setting", "edit its entry in settings/mcp.json; updates keep the edit")
+	ServerChannel    = define("mcp-channel", Warning, "an MCP server pushes messages into the session, and only Claude Code receives them", "its tools remain; use Claude Code for the messages")
 	GuardLost        = define("guard-lost", Warning, "A GUARD WILL NOT RUN: what it blocked in Claude Code is not blocked in Kiro", "add a deny or ask rule to ~/.kiro/settings/permissions.yaml")
 	HookSkipped      = define("hook-skipped", Warning, "a hook cannot run in Kiro", "docs/hooks.md lists what is carried")
 	HookWeaker       = define("hook-degraded", Warning, "a hook is weaker in Kiro", "docs/hooks.md says how")
