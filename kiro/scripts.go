@@ -2,6 +2,7 @@ package kiro
 
 import (
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -25,7 +26,13 @@ type scriptFacts struct {
 
 const maxScriptSize = 1 << 20
 
-// scripts returns the small files below dir other than Markdown. They are read
+// mayBeScript takes a large file for data, unless it is JavaScript: a server is
+// often bundled with all its libraries.
+func mayBeScript(info fs.FileInfo) bool {
+	return info.Size() <= maxScriptSize || slices.Contains([]string{".js", ".cjs", ".mjs"}, path.Ext(info.Name()))
+}
+
+// scripts returns the text files below dir other than Markdown. They are read
 // only if a rule asks. One that cannot be read is reported if it comes to be copied.
 func (c *converter) scripts(dir string) []script {
 	if c.Plugin.Scope != plugin.Packaged {
@@ -46,7 +53,7 @@ func readScripts(fsys fs.FS, dir string) []script {
 		if entry.IsDir() || plugin.IsMarkdown(name) || entry.Name() == ".gitignore" || entry.Name() == "LICENSE" {
 			return nil
 		}
-		if info, err := entry.Info(); err == nil && info.Size() <= maxScriptSize {
+		if info, err := entry.Info(); err == nil && mayBeScript(info) {
 			if text, err := textfile.Read(fsys, name); err == nil {
 				scripts = append(scripts, script{name, text})
 			}
