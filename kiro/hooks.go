@@ -101,8 +101,8 @@ func (o *output) writeHooks() {
 			timeouts[trigger] = max(timeouts[trigger], handler.Timeout)
 		}
 		o.reportWeakness(h)
-		command := o.shown(strings.Join(append([]string{h.Command}, h.Args...), " "))
-		o.record(h.Part, h.Name, o.hookFile(triggersFor(h)[0]), o.statusSince(earlier)).Runs = command
+		component := o.record(h.Part, h.Name, o.hookFile(triggersFor(h)[0]), o.statusSince(earlier))
+		component.Runs, component.NeedsKiroify = o.shown(strings.Join(append([]string{h.Command}, h.Args...), " ")), true
 	}
 	if len(spec.Handlers) == 0 {
 		return

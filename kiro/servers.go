@@ -125,7 +125,8 @@ func (o *output) writeServers() {
 		for _, arg := range s.Args {
 			words = append(words, string(arg))
 		}
-		o.record(s.Part, s.name, target, o.statusSince(earlier)).Runs = o.shown(strings.Join(words, " "))
+		component := o.record(s.Part, s.name, target, o.statusSince(earlier))
+		component.Runs, component.NeedsKiroify = o.shown(strings.Join(words, " ")), s.entry.Command == "kiroify"
 	}
 }
 

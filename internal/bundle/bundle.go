@@ -114,4 +114,6 @@ type Component struct {
 	Status Status `json:"status,omitempty"`
 	// Runs is the command that Kiro will start by itself.
 	Runs string `json:"runs,omitempty"`
+	// NeedsKiroify means that Kiro starts it through kiroify.
+	NeedsKiroify bool `json:"needsKiroify,omitempty"`
 }

@@ -220,7 +220,7 @@ func (s *summary) whatRuns() {
 	if shown < len(running) {
 		s.row("", fmt.Sprintf("and %d more; -v lists them", len(running)-shown))
 	}
-	if slices.ContainsFunc(running, func(c bundle.Component) bool { return c.Kind == plugin.KindHook }) {
-		s.row("", "hooks need kiroify on Kiro's PATH; kiroify doctor checks them")
+	if needy := tally(slices.DeleteFunc(running, func(c bundle.Component) bool { return !c.NeedsKiroify })); needy != "" {
+		s.row("", "kiroify must be on Kiro's PATH for "+needy+"; kiroify doctor checks it")
 	}
 }
