@@ -64,6 +64,12 @@ func (p *payload) decode(raw json.RawMessage) error {
 	return nil
 }
 
+func (p payload) toolInput() kiroInput {
+	var in kiroInput
+	_ = jsonc.Exact(p.Input, &in) // A field of another type counts as missing.
+	return in
+}
+
 // An event is what a script reads on stdin, in Claude Code's shape.
 type event struct {
 	SessionID      string `json:"session_id"`

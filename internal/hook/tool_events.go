@@ -24,7 +24,8 @@ func (a *adapter) judge(name string) (v verdict, calls []call, err error) {
 	if a.payload.Tool == "" {
 		return v, nil, errors.New("the payload names no tool")
 	}
-	calls, known := a.calls()
+	in := a.payload.toolInput()
+	calls, known := a.calls(in)
 	jobs := a.toolJobs(name, calls, nil)
 	for _, j := range jobs {
 		if missing := calls[j.call].missing; missing != "" && !a.spec.Handlers[j.index].Async {
@@ -35,7 +36,7 @@ func (a *adapter) judge(name string) (v verdict, calls []call, err error) {
 	guardsWrites := func(h hookspec.Handler) bool {
 		return h.Event == name && !h.Async && (a.matches(h, "Write") || a.matches(h, "Edit") || a.matches(h, "Bash"))
 	}
-	if !known && a.mayWrite() && slices.ContainsFunc(a.spec.Handlers, guardsWrites) {
+	if !known && a.mayWrite(in) && slices.ContainsFunc(a.spec.Handlers, guardsWrites) {
 		v.asks = append(v.asks, fmt.Sprintf("The guards of %s do not know the tool %s, which may change files.", a.id, a.payload.Tool))
 	}
 	return v, calls, nil
@@ -104,7 +105,7 @@ func (a *adapter) permissionRequest() reply {
 
 func (a *adapter) postToolUse() reply {
 	a.entry.Tool = a.payload.Tool[:min(len(a.payload.Tool), 80)]
-	calls, _ := a.calls()
+	calls, _ := a.calls(a.payload.toolInput())
 	result := parseResult(a.payload.Response)
 	jobs := a.toolJobs(hookspec.PostToolUse, calls, func(e *event, c call) { e.Response = result.forTool(e.Tool, c) })
 	if result.exitCode != 0 {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/kiroify/kiroify/internal/hookspec"
-	"github.com/kiroify/kiroify/internal/jsonc"
 )
 
 // A call is one thing that a tool does, as Claude Code would have seen it.
@@ -27,9 +26,7 @@ type call struct {
 
 // calls is the one place that maps Kiro's tools to Claude Code's. known is false
 // for a tool with no counterpart, which is shown under its own name.
-func (a *adapter) calls() (calls []call, known bool) {
-	var in kiroInput
-	_ = jsonc.Exact(a.payload.Input, &in) // A field of another type counts as missing.
+func (a *adapter) calls(in kiroInput) (calls []call, known bool) {
 	switch tool := a.payload.Tool; tool {
 	case "execute_bash", "shell", "execute_cmd":
 		return []call{a.shellCall(in, true, "Bash")}, true
@@ -212,9 +209,7 @@ func (a *adapter) agentCalls(in kiroInput) []call {
 }
 
 // mayWrite guesses whether a tool with no counterpart changes files or runs commands.
-func (a *adapter) mayWrite() bool {
-	var in kiroInput
-	_ = jsonc.Exact(a.payload.Input, &in) // As in calls.
+func (a *adapter) mayWrite(in kiroInput) bool {
 	if a.payload.Tool == "code" {
 		return slices.Contains([]string{"rename_symbol", "pattern_rewrite", "format"}, in.Operation)
 	}
